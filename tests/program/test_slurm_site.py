@@ -7,13 +7,14 @@ from pathlib import Path
 import pytest
 
 RECORDINGS = Path(__file__).parent / "slurm_recordings"
+SAMPLE = Path(__file__).parents[2] / "scenarios/exports/slurm"  # a recording too, of fair share
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in RECORDINGS.iterdir()))
-def test_the_total_wait_is_near_the_recorded_one(quotasim, name):
-    rows = list(csv.DictReader((RECORDINGS / name / "sacct.txt").open(), delimiter="|"))
+@pytest.mark.parametrize("folder", [SAMPLE, *sorted(RECORDINGS.iterdir())], ids=lambda p: p.name)
+def test_the_total_wait_is_near_the_recorded_one(quotasim, folder):
+    rows = list(csv.DictReader((folder / "sacct.txt").open(), delimiter="|"))
     waits = (datetime.fromisoformat(r["Start"]) - datetime.fromisoformat(r["Submit"]) for r in rows)
-    quotasim("init", "--from", RECORDINGS / name)
+    quotasim("init", "--from", folder)
     quotasim("run", "scenario.yaml")
     [(wait, count)] = quotasim.query("SELECT sum(wait), count(wait) FROM jobs")
     assert count == len({row["JobID"] for row in rows})
