@@ -9,8 +9,8 @@ static const struct flag flags[] = {
     {"--minimize", "FIGURE", "the figure of the summary to make small (default: mean_wait)", false},
     {"--keep", "SETTING", "leave this path as it is, as in 'quotas.*.gpus'", true},
     {"--for", "TARGET",
-     "use only what export can carry to this kind of site, or any (default: the "
-     "one it was imported from)",
+     "use only the settings that can be exported to pai, slurm, kai, kueue or any (default: the "
+     "site that it was imported from)",
      false},
     {"--allow", "GUARD", "lift a guard: unserved, work or p95_wait", true},
     {"--seeds", "N", "report on N seeds that the search never saw (default: up to 20)", false},

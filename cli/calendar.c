@@ -88,7 +88,7 @@ const struct command calendar_command = {
     .operands = "SCENARIO",
     .min_operands = 1,
     .max_operands = 1,
-    .summary = "list when each pool is there, with its exceptions and outages",
+    .summary = "list when each pool is available, with its exceptions and outages",
     .details = "Each interval is shown in local time and in UTC: when it opens, is ready for jobs, "
                "must stop and closes. Nothing is simulated. A scenario with no duration is listed "
                "until four weeks after the last date that it names.",

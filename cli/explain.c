@@ -11,7 +11,7 @@
 static const struct flag explain_flags[] = {
     {"--at", "TIME", "list the running jobs at this time, and why each is evicted or spared",
      false},
-    {"--nth", "N", "which of the jobs that bear this name, in order of submit (default: 1)", false},
+    {"--nth", "N", "if several jobs have this name, the Nth to be submitted (default: 1)", false},
     {"--remedy", NULL, "replay single changes, and list those that start the job sooner", false},
     {"--all", NULL, "with --remedy, list every change that helps", false},
     {0},

@@ -62,7 +62,7 @@ static bool run_export(const struct arguments *arguments, struct error *error)
 }
 
 static const struct flag export_flags[] = {
-    {"--to", "TARGET", "the kind of site, such as pai (default: the one it was imported from)",
+    {"--to", "TARGET", "pai, slurm, kai or kueue (default: the site that it was imported from)",
      false},
     {"--variant", "NAME", "export the change from the base to this variant", false},
     {"--set", "PATH=VALUE", "export this change, as in quotas.vision.gpus=64", true},

@@ -12,7 +12,7 @@ static const struct flag flags[] = {
      false},
     {"--leaves", NULL, "with --split: size each quota that has no children instead", false},
     {"--pool", "NAME", "the pool to split (default: the one varied, else the first)", false},
-    {"--every-value", NULL, "step over no value, however wide the range", false},
+    {"--every-value", NULL, "try every value, however wide the range", false},
     {"--db", "FILE", "save the answer's run in this database", false},
     {"--no-db", NULL, NULL, false},
     {0},
@@ -144,7 +144,7 @@ const struct command plan_command = {
     .details =
         "The answer meets every --goal and the scenario's `expect`, with no job rejected, under "
         "every seed. The search goes up from LOW, since more is not always better. The exit "
-        "status is 1 where no value will do.",
+        "status is 1 if no value meets the goals.",
     .example =
         "plan cluster.yaml --vary pools.a100.nodes=8..32 --goal 'p95_wait<30m'\n"
         "plan cluster.yaml --vary pools.a100.nodes=8..32 --split --shared --goal 'p95_wait<1h'\n"

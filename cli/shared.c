@@ -9,7 +9,7 @@
 const struct flag scenario_flags[] = {
     {"--variant", "NAME", "apply one of the scenario's variants", false},
     {"--set", "PATH=VALUE", "change a setting, as in quotas.vision.gpus=64", true},
-    {"--seed", "N", "draw other random numbers (default: the scenario's seed)", false},
+    {"--seed", "N", "the seed of the random numbers (default: the scenario's)", false},
     {0},
 };
 

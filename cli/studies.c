@@ -10,14 +10,14 @@ enum { MOST_WARNINGS = 10, LEAST_BUDGET = 5, MOST_BUDGET = 10000000 };
 
 const struct flag study_flags[] = {
     {"--seeds", "N", "run under N seeds, counting up from the first (default: 1)", false},
-    {"--threads", "N", "run so many at once (default: one for each core)", false},
+    {"--threads", "N", "how many runs to make at once (default: one for each core)", false},
     {0},
 };
 
 const struct flag search_flags[] = {
     {"--budget", "RUNS", "the most runs for the search (default: about half a minute's worth)",
      false},
-    {"--threads", "N", "run so many at once (default: one for each core)", false},
+    {"--threads", "N", "how many runs to make at once (default: one for each core)", false},
     {0},
 };
 

@@ -208,7 +208,7 @@ const struct command sweep_command = {
     .summary = "try every combination of some settings, here or on a Slurm cluster",
     .details =
         "It marks the settings that no other beats on both wait and waste. Each run is saved "
-        "as it ends, so the same command goes on after an interruption. A combination that is "
+        "as it ends, so the same command continues after an interruption. A combination that is "
         "invalid is reported, and does not stop the rest. With --goal, only settings that meet "
         "every goal can be unbeaten, and the exit status is 1 where none does.",
     .example = "sweep cluster.yaml --vary modules.DSW.idle_timeout=1h,off --vary "

@@ -22,7 +22,7 @@ _quotasim_offer_files() {
 # One option's entry in the help, on one line and with no remarks in brackets.
 _quotasim_entry() {
     awk -v option="$1" '/^  [^ ]|^$/ { found = $1 == option } found { printf "%s", $0 }' |
-        sed 's/ ([^)]*)//g'
+        sed 's/ *([^)]*)//g'
 }
 
 # $2 is the value's name in the help, and $3 the option's description, which may list the words that

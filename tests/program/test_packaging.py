@@ -54,6 +54,10 @@ def test_install_and_uninstall(quotasim):
     }
     example = prefix / "share/doc/quotasim/scenarios/examples/tpu-slices.yaml"
     output(prefix / "bin/quotasim", "run", example, "--no-db")
+    assert os.access(prefix / "bin/quotasim-gather-pai", os.X_OK)
+    for folder in ("docs", "scenarios"):  # the README's commands and links need all of these
+        installed = files_under(prefix / "share/doc/quotasim" / folder)
+        assert installed == files_under(quotasim.root / folder)
     make(quotasim, "uninstall", f"DESTDIR={stage}", "PREFIX=/opt/q")
     assert files_under(stage) == {"opt/q/bin/other"}
 
@@ -99,6 +103,24 @@ def test_completion_offers_every_command_and_option(quotasim):
 
 
 @pytest.mark.parametrize(
+    ("command", "option", "others"), [("export", "--to", []), ("advise", "--for", ["any"])]
+)
+def test_completion_offers_every_kind_of_site(quotasim, command, option, others):
+    message = quotasim.refusal(command, quotasim.root / "scenarios/demo.yaml", option, "zzzz")
+    targets = re.split(", | or ", message.strip().split("; use ")[1])
+    assert complete(quotasim, command, option, "") == targets + others
+
+
+def test_the_manual_names_every_command_and_option(quotasim):
+    manual = "".join(page.read_text() for page in quotasim.root.glob("docs/*.md"))
+    words = set(re.findall(r"[\w-]+", manual))
+    table = (quotasim.root / "docs/commands.md").read_text()
+    for name, options in options_by_command(quotasim).items():
+        assert re.search(rf"^\| [^|]*`{name}\b", table, re.MULTILINE)
+        assert set(options) <= words
+
+
+@pytest.mark.parametrize(
     ("words", "offers"),
     [
         (["ca"], ["calibrate", "calendar"]),
@@ -114,6 +136,7 @@ def test_completion_offers_every_command_and_option(quotasim):
         (["compare", "--by", "q"], ["quota"]),
         (["waste", "--rank", ""], ["idle", "efficiency"]),
         (["init", "--example", "tp"], ["tpu-slices"]),
+        (["advise", "--allow", ""], ["unserved", "work", "p95_wait"]),
         (["nonsense", ""], []),
     ],
 )

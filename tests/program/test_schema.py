@@ -19,7 +19,8 @@ SCHEDULERS = {
 }
 DEFINITIONS = (
     SCHEMA["$defs"]
-    | {"top": SCHEMA}
+    | {"top": SCHEMA, "lab": SCHEMA["properties"]["lab"]}
+    | {"per_gpu": SCHEMA["$defs"]["workload"]["properties"]["per_gpu"]}
     | {f"{name}_rule": rule for name, rule in RULES.items()}
     | {f"{name}_scheduler": keys for name, keys in SCHEDULERS.items()}
 )
@@ -36,6 +37,8 @@ events: [{pool: p, failures: {mtbf: 9d, repair: 1h}}]
 MAPPINGS = {
     "top": "@=1",
     "measure": "measure.@=1",
+    "lab": "lab.@=1",
+    "per_gpu": "workloads.t.per_gpu.@=1",
     "pool": "pools.p.@=1",
     "node_group": "pools.p.nodes.0.@=1",
     "power": "pools.p.power.@=1",
@@ -79,6 +82,10 @@ WORDS = {
     "workload/format": "workloads.t.format=@",
     "workload/date_order": "workloads.t.date_order=@",
     "workload/decimal_mark": "workloads.t.decimal_mark=@",
+    "workload/growth": "workloads.t.growth=@",
+    "workload/runs": "workloads.t.runs=@",
+    "series/format": "workloads.w.utilization={file: use.csv, format: @}",
+    "series/unit": "workloads.w.utilization={file: use.csv, unit: @}",
     "series/align": "workloads.w.utilization={file: use.csv, align: @}",
 }
 
@@ -139,6 +146,22 @@ def test_the_schema_and_the_program_agree_on_a_scheduler(quotasim, keys, is_vali
     text = f"scheduler: {{{keys}}}\nquotas: [{{name: q, gpus: 1}}]\nworkloads: [{{duration: 1h}}]"
     assert VALIDATOR.is_valid(yaml.load(text, Loader)) == is_valid
     quotasim("check", quotasim.write("s.yaml", text), status=0 if is_valid else 2)
+
+
+def keys_under(node):
+    if isinstance(node, dict):
+        yield from node.get("properties", [])
+        node = list(node.values())
+    for child in node if isinstance(node, list) else []:
+        yield from keys_under(child)
+
+
+def test_the_manual_names_every_key():
+    manual = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", manual, re.DOTALL))
+    keys = set(keys_under(SCHEMA))
+    assert "victim_priority" in keys
+    assert keys - set(re.findall(r"\w+", code)) == set()
 
 
 def test_bundled_scenarios_are_valid():
