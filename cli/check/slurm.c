@@ -100,5 +100,10 @@ void findings_on_slurm(struct check_findings *findings)
     tell_qos(findings, preemption);
     if (slurm_number_or(preemption, PREEMPTION_BY, -1) == PREEMPT_BY_PARTITION)
         tell_partitions(findings, preemption);
+    findings->no_rules =
+        slurm_number_or(preemption, PREEMPTION_BY, -1) == PREEMPT_BY_PARTITION
+            ? "Nobody: no partition that allows preemption has a lower `tier` than another."
+        : preemption ? "Nobody: no QOS has a `preempt` list."
+                     : "Nobody: `scheduler.preemption` is off.";
     warn_of_no_effect(findings);
 }

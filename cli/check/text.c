@@ -5,6 +5,7 @@
 #include "input/source.h"
 #include "policy/scheduler.h"
 #include "report/analysis/capacity/fair_shares.h"
+#include "report/analysis/common/scheduler_traits.h"
 #include "report/format/grid.h"
 #include "report/format/run/provenance_report.h"
 #include "report/format/words.h"
@@ -173,8 +174,7 @@ static void print_tree(const struct page *page)
                                  (id != ROOT_QUOTA && scenario_has_fair_share(scenario))
                              ? word_exact((double)quota->weight_ppm / PPM).text
                              : "");
-        grid_text(&grid,
-                  scheduler_ops_of(scenario)->uses_registered_policies ? quota->queue->name : "");
+        grid_text(&grid, quotas_are_accounts(scenario) ? "" : quota->queue->name);
         grid_text(&grid, word_count(page->findings->asked[id].jobs).text);
         grid_text(&grid, word_amount(gpu_time_hours(page->findings->asked[id].time)).text);
         add_rule_names(&grid, quota);

@@ -161,9 +161,11 @@ void import_set_span(struct import *import, struct interval span)
     draft_value(measure, "to", "%s", date_rfc3339(NULL, span.from_s + length_s).text);
     if (length_s < 2 * WEEK_S)
         account_add(&import->account, ACCOUNT_WARNING, NULL,
-                    "the job history covers only %.1f days, which is too short to judge a policy "
+                    "the job history covers only %.1f %s, which is too short to judge a policy "
                     "by. Use two weeks or more%s%s",
-                    (double)length_s / DAY_S, hint ? "; to export them, " : "", hint ? hint : "");
+                    (double)length_s / (length_s < DAY_S ? HOUR_S : DAY_S),
+                    length_s < DAY_S ? "hours" : "days", hint ? "; to export them, " : "",
+                    hint ? hint : "");
 }
 
 /* What a quota can count on in a pool: its size, or else a share of what it may borrow. */

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "report/analysis/common/money.h"
+#include "report/analysis/common/scheduler_traits.h"
 #include "report/analysis/jobs/group_sums.h"
 #include "report/analysis/waste/survey.h"
 
@@ -112,7 +113,7 @@ struct analysis *analysis_create(const struct record *record, enum analysis_dept
     analysis->summary.figures[FIGURE_OVER_QUOTA_GPU_HOURS] =
         hours_of_leaves(record, record->over_quota);
     analysis->summary.figures[FIGURE_DENIED_GPU_HOURS] =
-        record_meters_sharing(record) ? hours_of_leaves(record, record->denied) : NAN;
+        record_has_denied_time(record) ? hours_of_leaves(record, record->denied) : NAN;
     charge_for_capacity(&analysis->summary, record);
     analysis->lending = lending_create(record);
     analysis->energy = energy_use_create(record, analysis->pool_ledgers);

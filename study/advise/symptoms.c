@@ -1,6 +1,7 @@
 #include "study/advise/symptoms.h"
 
 #include "report/analysis/common/measured.h"
+#include "report/analysis/common/scheduler_traits.h"
 #include "study/moves/families.h"
 
 /* Hours are as severe as can be once they are this part of the capacity. */
@@ -81,7 +82,7 @@ static struct symptom find_denied(const struct analysis *analysis)
     const struct scenario *scenario = record->scenario;
     uint32_t worst = NO_ID;
 
-    for (uint32_t id = 1; record->denied && id < scenario->quota_count; id++)
+    for (uint32_t id = 1; record_has_denied_time(record) && id < scenario->quota_count; id++)
         if (quota_is_leaf(scenario->quotas, id) &&
             record->denied[id] > (worst == NO_ID ? 0 : record->denied[worst]))
             worst = id;

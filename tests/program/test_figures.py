@@ -111,7 +111,7 @@ def test_labels_tell_measured_jobs_from_measured_time(quotasim):
     assert "0 GPU-h lost by measured jobs" in page
     assert re.search(r"lost work in the measured time [^0-9]* 384 ", page)
     assert "1,728 GPU-hours of measured time" in text
-    assert "count the measured jobs" in text
+    assert "cover the whole lives of the jobs" in text
 
 
 @pytest.mark.parametrize("startup", ["0s", "1m"])

@@ -185,7 +185,8 @@ static bool is_host_field(int field)
 }
 
 /* A column that is headed `memory` may hold readings of the GPU's memory, in percent. So it is
- * taken for host memory only if its heading or its first value has a unit of size.
+ * taken for host memory only if its heading or any of its values has a unit of size. A value
+ * that has none is then an error in its own row.
  */
 static bool holds_amounts(struct trace_reader *reader, int field, uint32_t column)
 {
@@ -200,13 +201,11 @@ static bool holds_amounts(struct trace_reader *reader, int field, uint32_t colum
         return value_size_unit_bytes(unit, strlen(unit)) > 0;
 
     struct table *again = table_reopen(reader->table, &ignored);
-    while (again && reader_look_ahead(reader, again)) {
+    while (!is_size && again && reader_look_ahead(reader, again)) {
         const char *text = again->cells[column].text;
 
-        if (!cell_is_blank(text) && strcmp(text, "0") != 0) {
+        if (!cell_is_blank(text) && strcmp(text, "0") != 0)
             is_size = value_size(text, &bytes, &ignored) || tres_is_list(text);
-            break;
-        }
     }
     table_close(again);
     return is_size;

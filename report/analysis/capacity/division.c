@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "report/analysis/common/scheduler_traits.h"
+
 static void add_up_claims(const struct scenario *scenario, uint32_t pool, struct claimant *all)
 {
     for (uint32_t id = 0; id < scenario->quota_count; id++) {
@@ -25,13 +27,14 @@ static void add_up_claims(const struct scenario *scenario, uint32_t pool, struct
 }
 
 /* Step 1. Returns what is left of the parent's part. */
-static double give_sizes(const struct quota *quotas, uint32_t parent, struct claimant *all)
+static double give_sizes(const struct quota *quotas, uint32_t parent, bool has_guarantees,
+                         struct claimant *all)
 {
     double whole = all[parent].part_mgpus, given = 0;
 
     for (uint32_t child = parent + 1; child < quotas[parent].end; child = quotas[child].end)
         given += all[child].part_mgpus =
-            (double)min64(all[child].size_mgpus, all[child].claim_mgpus);
+            has_guarantees ? (double)min64(all[child].size_mgpus, all[child].claim_mgpus) : 0;
     if (given <= whole)
         return whole - given;
     for (uint32_t child = parent + 1; child < quotas[parent].end; child = quotas[child].end)
@@ -70,12 +73,13 @@ void division_make(const struct scenario *scenario, uint32_t pool, int64_t usabl
                    struct claimant *claimants)
 {
     const struct quota *quotas = scenario->quotas;
+    bool has_guarantees = !quotas_are_accounts(scenario);
 
     add_up_claims(scenario, pool, claimants);
     claimants[ROOT_QUOTA].part_mgpus =
         (double)min64(usable_mgpus, claimants[ROOT_QUOTA].claim_mgpus);
     for (uint32_t id = 0; id < scenario->quota_count; id++) {
-        double left = give_sizes(quotas, id, claimants);
+        double left = give_sizes(quotas, id, has_guarantees, claimants);
 
         claimants[id].share_mgpus = fmin(left, (double)claimants[id].asked_mgpus);
         if (left > claimants[id].share_mgpus)

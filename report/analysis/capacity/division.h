@@ -3,7 +3,7 @@
  * From the root down, a quota's part is divided in three steps:
  *
  *   1. Each child gets what it claims, up to its size. If there is too little for that, they all
- *      get the same fraction of it.
+ *      get the same fraction of it. Under Slurm a size is only a ceiling, so they get nothing yet.
  *   2. The quota's own jobs get what they ask for.
  *   3. The rest goes to the children that claim more, in proportion to their weights. What one of
  *      them cannot use is divided again among the others. This is weighted water-filling.

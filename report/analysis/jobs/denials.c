@@ -1,5 +1,7 @@
 #include "report/analysis/jobs/denials.h"
 
+#include "report/analysis/common/scheduler_traits.h"
+
 #define NAMED_QUOTAS 20
 
 struct top most_denied_quotas(const struct record *record)
@@ -7,7 +9,7 @@ struct top most_denied_quotas(const struct record *record)
     const struct quota *quotas = record->scenario->quotas;
     struct top top = {.most = NAMED_QUOTAS};
 
-    for (uint32_t id = 1; record_meters_sharing(record) && id < quotas[ROOT_QUOTA].end; id++) {
+    for (uint32_t id = 1; record_has_denied_time(record) && id < quotas[ROOT_QUOTA].end; id++) {
         gpu_time below = 0;
 
         for (uint32_t child = id + 1; child < quotas[id].end; child = quotas[child].end)

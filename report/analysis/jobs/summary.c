@@ -5,6 +5,7 @@
 #include "report/analysis/common/job_figures.h"
 #include "report/analysis/common/money.h"
 #include "report/analysis/common/percentile.h"
+#include "report/analysis/common/scheduler_traits.h"
 #include "report/analysis/jobs/group_sums.h"
 
 const char *const grouping_names[GROUPING_COUNT] = {"quota", "priority", "module", "user"};
@@ -264,7 +265,7 @@ struct summary *group_sums_close(struct group_sums *groups)
             continue;
         summaries[group].figures[FIGURE_OVER_QUOTA_GPU_HOURS] =
             gpu_time_hours(record->over_quota[group]);
-        if (record_meters_sharing(record))
+        if (record_has_denied_time(record))
             summaries[group].figures[FIGURE_DENIED_GPU_HOURS] =
                 gpu_time_hours(record->denied[group]);
         if (group != ROOT_QUOTA)

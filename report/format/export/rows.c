@@ -8,6 +8,7 @@
 #include "report/analysis/jobs/denials.h"
 #include "report/format/chart/load.h"
 #include "report/format/prose.h"
+#include "report/results/provenance.h"
 
 /* Two cells: the seconds from the scenario's start, and the same as a date. */
 static void put_moment(struct csv *csv, const struct scenario *scenario, int64_t at_s)
@@ -35,6 +36,17 @@ static void put_summary(struct csv *csv, const struct analysis *analysis)
     csv_time(csv, record->measured.from_s);
     csv_time(csv, record->measured.to_s);
     put_figures(csv, &analysis->summary);
+}
+
+static void put_settings(struct csv *csv, const struct analysis *analysis)
+{
+    struct provenance provenance = provenance_of(analysis->record->scenario);
+
+    for (size_t i = 0; i < provenance.setting_count; i++) {
+        csv_text(csv, provenance.settings[i].path);
+        csv_text(csv, provenance.settings[i].value);
+        csv_end_row(csv);
+    }
 }
 
 static void put_quotas(struct csv *csv, const struct analysis *analysis)
@@ -272,6 +284,7 @@ static void put_held_back_rows(struct csv *csv, const struct analysis *analysis)
 const struct table_layout table_layouts[TABLE_COUNT] = {
     {"summary", put_summary, "scenario,variant,start_date,end,measure_from,measure_to",
      figure_names, SUMMARY_FIGURE_COUNT},
+    {"settings", put_settings, "path,value", NULL, 0},
     {"quotas", put_quotas, "quota,parent,gpus", figure_names, SUMMARY_FIGURE_COUNT},
     {"ledger", put_ledger, "pool", ledger_names, LEDGER_ENTRY_COUNT},
     {"waste", put_waste, "holder,class,flags,idle_since", holder_figure_names, HOLDER_FIGURE_COUNT},

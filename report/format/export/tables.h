@@ -4,7 +4,7 @@
 
 #include "report/analysis/analysis.h"
 
-#define TABLE_COUNT 13
+#define TABLE_COUNT 14
 
 /* Write every table into `folder`, which is made if need be. One with no rows still has its titles.
  * All the tables are replaced, or none.

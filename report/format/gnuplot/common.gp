@@ -15,6 +15,14 @@ if (as eq "svg") {
 data = name.".tsv"
 set datafile separator "\t"
 
+# The first line of the data is then a comment with the run's --variant and --set.
+if (exists("has_changes")) {
+    set datafile commentschars ""
+    stats data every ::0:0:0:0 using (changes = strcol(2), 0) nooutput
+    set datafile commentschars "#"
+    heading = heading.", with ".(strlen(changes) > 60 ? changes[1:59]."…" : changes)
+}
+
 blue = 0x0072b2; sky = 0x56b4e9; orange = 0xe69f00; red = 0xc84b00; pink = 0xcc79a7
 grey = 0x98a2ad; ink = 0x18212b
 set style fill solid noborder

@@ -54,6 +54,7 @@ static bool add_sheet(struct studio *studio, struct output_set *set, const struc
     sheet.data = memory_stream(&texts[0], &sizes[0]);
     sheet.script = memory_stream(&texts[1], &sizes[1]);
     fprintf(sheet.script, "name = '%s'\n", chart->name);
+    sheet_state_changes(&sheet);
     *has_content = chart->fill(&sheet);
     fputs(embedded_text(SCRIPTS "common.gp"), sheet.script);
     fputs(embedded_text(chart->script), sheet.script);

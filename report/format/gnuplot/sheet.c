@@ -1,6 +1,7 @@
 #include "report/format/gnuplot/sheet.h"
 
 #include "report/format/characters.h"
+#include "report/format/run/provenance_report.h"
 #include "report/format/terminal.h"
 
 /* Characters of no width could otherwise make a name longer than gnuplot can read. */
@@ -40,6 +41,27 @@ void sheet_name(struct sheet *sheet, const char *name)
     }
     if (*name)
         fputs("…", sheet->data);
+}
+
+void sheet_state_changes(struct sheet *sheet)
+{
+    struct provenance provenance = provenance_of(sheet->analysis->record->scenario);
+    struct prose changes = {0};
+    int32_t before = 0;
+
+    say_changes(&changes, &provenance);
+    if (!changes.text)
+        return;
+    fputs("has_changes = 1\n", sheet->script);
+    fputs("# with\t", sheet->data);
+    for (const char *rest = changes.text; *rest;) {
+        struct character character = character_take(&rest);
+
+        put_character(sheet->data, character, before, *rest);
+        before = character.code;
+    }
+    putc('\n', sheet->data);
+    free(changes.text);
 }
 
 void sheet_end_row(struct sheet *sheet)

@@ -19,6 +19,11 @@ struct sheet {
     double longest_bar;
 };
 
+/* Begin the data with a comment that gives the run's --variant and --set, if it has any. The script
+ * adds them to the heading.
+ */
+void sheet_state_changes(struct sheet *sheet);
+
 /* Add a name to the data, cut to fit a chart. */
 void sheet_name(struct sheet *sheet, const char *name);
 void sheet_end_row(struct sheet *sheet);

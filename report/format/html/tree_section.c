@@ -1,6 +1,7 @@
 /* tree_section.c - the quota tree, with each quota's size, rules and figures. */
 #include "policy/preempt.h"
 #include "report/analysis/common/measured.h"
+#include "report/analysis/common/scheduler_traits.h"
 #include "report/format/html/sections.h"
 #include "report/format/run/run_tables.h"
 
@@ -79,7 +80,8 @@ static void put_policy(FILE *file, const struct cell_place *at)
     bool is_root = quota->parent == NO_ID;
 
     markup(file, "<td class='text'>");
-    if (is_root || quota->queue != scenario->quotas[ROOT_QUOTA].queue)
+    if (!quotas_are_accounts(scenario) &&
+        (is_root || quota->queue != scenario->quotas[ROOT_QUOTA].queue))
         markup(file, "<small>queue: %s</small>", quota->queue->name);
     put_borrowing(file, scenario, quota);
     for (uint32_t i = 0; i < quota->rules.count; i++)

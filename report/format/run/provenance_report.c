@@ -38,8 +38,8 @@ void say_what_is_measured(struct prose *prose, const struct provenance *provenan
 {
     if (provenance->has_measure)
         prose_say(prose,
-                  "Figures count the measured jobs, over their whole lives: those submitted in the "
-                  "measured time. %s count that time itself.",
+                  "Figures about jobs cover the whole lives of the jobs that were submitted in the "
+                  "measured time. %s cover only that time.",
                   provenance->is_of_study ? "Use above quota and the ledger"
                                           : "Capacity, use above quota and the waste report");
 }
@@ -60,7 +60,7 @@ static void add_wait_error(struct prose *prose, double simulated_s, double recor
 {
     prose_add(prose, "%s against %s", word_duration(simulated_s).text,
               word_duration(recorded_s).text);
-    if (recorded_s > 0 && simulated_s != recorded_s)
+    if (recorded_s >= 1 && fabs(simulated_s - recorded_s) >= 1)
         prose_add(prose, " (%s too %s)",
                   word_percent(100 * fabs(simulated_s - recorded_s) / recorded_s).text,
                   simulated_s > recorded_s ? "long" : "short");
@@ -70,7 +70,8 @@ void say_base_error(struct prose *prose, const struct recorded_waits *waits)
 {
     if (waits->job_count == 0)
         return;
-    prose_say(prose, "Beside the recorded waits, the base gives a mean wait of ");
+    prose_say(prose, "For the %s with recorded waits, the base gives a mean wait of ",
+              word_counted(waits->job_count, "job").text);
     add_wait_error(prose, waits->simulated.mean_s, waits->recorded.mean_s);
     prose_add(prose, " and a p95 wait of ");
     add_wait_error(prose, waits->simulated.p95_s, waits->recorded.p95_s);

@@ -108,9 +108,10 @@ static void print_quotas(const struct terminal *terminal, const struct analysis 
                       word_counted((double)rows->left_out, "more quota").text);
 }
 
-static void print_recorded(const struct terminal *terminal, const struct record *record,
+static void print_recorded(const struct terminal *terminal, const struct analysis *analysis,
                            const struct quota_rows *rows)
 {
+    const struct record *record = analysis->record;
     struct recorded_waits *waits = recorded_waits_of(record);
 
     if (!waits)
@@ -123,6 +124,9 @@ static void print_recorded(const struct terminal *terminal, const struct record 
             add_row(&table, record->scenario, rows, rows->quotas.items[i]);
     terminal_newline(terminal);
     report_table_print(&table, terminal);
+    if (waits[ROOT_QUOTA].job_count < analysis->summary.figures[FIGURE_JOBS])
+        terminal_line(terminal, STYLE_DIM, "This table covers only the %s with recorded waits.",
+                      word_counted(waits[ROOT_QUOTA].job_count, "job").text);
     free(waits);
 }
 
@@ -151,7 +155,7 @@ void run_print(const struct terminal *terminal, const struct analysis *analysis,
     print_verdict(terminal, analysis);
     if (rows.quotas.count > 0) {
         print_quotas(terminal, analysis, &rows);
-        print_recorded(terminal, analysis->record, &rows);
+        print_recorded(terminal, analysis, &rows);
         terminal_newline(terminal);
     }
     fair_shares_print(terminal, analysis->record, limit);

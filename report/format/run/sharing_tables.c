@@ -1,6 +1,7 @@
 /* sharing_tables.c - the tables of fair shares and of limits, on the terminal and in JSON. */
 #include <math.h>
 
+#include "report/analysis/common/scheduler_traits.h"
 #include "report/format/limit_words.h"
 #include "report/format/run/sharing_report.h"
 
@@ -159,7 +160,7 @@ static void put_denied(struct json_writer *json, const struct record *record)
 {
     struct top denied = most_denied_quotas(record);
 
-    if (!record_meters_sharing(record)) {
+    if (!record_has_denied_time(record)) {
         json_put_text(json, "denied", NULL);
         return;
     }

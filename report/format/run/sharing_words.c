@@ -1,4 +1,5 @@
 /* sharing_words.c - sentences about how a run shared the cluster. */
+#include "report/analysis/common/scheduler_traits.h"
 #include "report/format/limit_words.h"
 #include "report/format/run/run_words.h"
 #include "report/format/run/sharing_report.h"
@@ -82,14 +83,19 @@ void say_moves(struct prose *prose, const struct analysis *analysis)
     if (moves == 1)
         prose_say(prose, "1 victim only moved: it started again at once.");
     else if (moves > 1)
-        prose_say(prose, "%s only moved.", word_count(moves).text);
+        prose_say(prose, "%s victims only moved: they started again at once.",
+                  word_count(moves).text);
 }
 
 void say_share_basis(struct prose *prose, const struct fair_shares *shares)
 {
+    prose_say(prose, "These are mean GPUs over the measured time.");
     prose_say(prose,
-              "These are mean GPUs over the measured time. A fair share is a quota's own GPUs "
-              "plus its part, by weight, of those that others did not ask for.");
+              quotas_are_accounts(shares->scenario)
+                  ? "An account's GPUs are a ceiling and no guarantee, so its fair share is "
+                    "its part, by weight, of its parent's, up to what it asked for and may hold."
+                  : "A fair share is a quota's own GPUs plus its part, by weight, of those "
+                    "that others did not ask for.");
     if (shares->step_s > 1)
         prose_say(prose, "The run is large, so the fair shares were sampled every %s.",
                   word_exact_duration(shares->step_s).text);

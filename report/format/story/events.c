@@ -8,8 +8,10 @@ static void tell_arrival(struct prose *prose, const struct scenario *scenario, u
 {
     const struct job_spec *spec = scenario_spec(scenario, job);
 
-    prose_add(prose, "arrives in quota %s (%s, priority %d) and asks for %s on ",
-              scenario->quotas[spec->quota].name, module_names[spec->module], spec->priority,
+    prose_add(prose, "arrives in quota %s (%s, ", scenario->quotas[spec->quota].name,
+              module_names[spec->module]);
+    tell_priority(prose, spec);
+    prose_add(prose, ") and asks for %s on ",
               word_exact_duration(scenario_job(scenario, job)->duration_s).text);
     for (uint32_t i = 0; i < spec->demand_count; i++) {
         prose_add(prose, "%s", i > 0 ? ", or else " : "");

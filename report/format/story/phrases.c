@@ -29,10 +29,21 @@ void tell_demand(struct prose *prose, const struct scenario *scenario, uint32_t 
                   word_bytes(host.memory_bytes).text);
 }
 
+void tell_priority(struct prose *prose, const struct job_spec *spec)
+{
+    if (spec->partition)
+        prose_add(prose, "partition %s, ", spec->partition);
+    if (spec->qos)
+        prose_add(prose, "QOS %s, ", spec->qos);
+    prose_add(prose, "priority %d", spec->priority);
+}
+
 void tell_job(struct prose *prose, const struct scenario *scenario, uint32_t job)
 {
     const struct job_spec *spec = scenario_spec(scenario, job);
 
-    prose_add(prose, "%s (quota %s, priority %d)", scenario_job_name(scenario, job),
-              scenario->quotas[spec->quota].name, spec->priority);
+    prose_add(prose, "%s (quota %s, ", scenario_job_name(scenario, job),
+              scenario->quotas[spec->quota].name);
+    tell_priority(prose, spec);
+    prose_add(prose, ")");
 }

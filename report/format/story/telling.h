@@ -13,6 +13,8 @@ struct word word_moment(const struct record *record, int64_t at_s);
 
 /* "4 GPUs", with "of pool a100" where there are several. */
 void tell_demand(struct prose *prose, const struct scenario *scenario, uint32_t demand);
+/* "priority 4", after the partition and the QOS where the job names them. */
+void tell_priority(struct prose *prose, const struct job_spec *spec);
 /* "train (quota vision, priority 4)" */
 void tell_job(struct prose *prose, const struct scenario *scenario, uint32_t job);
 

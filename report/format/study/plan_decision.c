@@ -144,6 +144,28 @@ static void add_goal_scope(struct prose *prose, const struct goal *goal)
         prose_add(prose, " named like %s", goal->name);
 }
 
+/* "no jobs rejected", or "at most 3 evictions". */
+static void add_count_goal(struct prose *prose, const struct goal *goal)
+{
+    static const char *const relations[] = {[COMPARE_BELOW] = "fewer than",
+                                            [COMPARE_AT_MOST] = "at most",
+                                            [COMPARE_ABOVE] = "more than",
+                                            [COMPARE_AT_LEAST] = "at least",
+                                            [COMPARE_EQUAL] = "exactly"};
+    const struct figure_spec *spec = &figure_specs[goal->figure];
+    const char *noun = spec->noun ? spec->noun : goal->figure == FIGURE_MOVES ? "move" : "job";
+    const char *effect = spec->noun                         ? spec->effect
+                         : goal->figure == FIGURE_COMPLETED ? " completed"
+                                                            : "";
+
+    if (goal->bound == 0 &&
+        (goal->comparison == COMPARE_EQUAL || goal->comparison == COMPARE_AT_MOST))
+        prose_add(prose, "no");
+    else
+        prose_add(prose, "%s %s", relations[goal->comparison], word_exact(goal->bound).text);
+    prose_add(prose, " %s%s%s", noun, goal->bound == 1 ? "" : "s", effect);
+}
+
 /* "p95 wait under 1h for every quota". */
 static void add_goal(struct prose *prose, const struct goal *goal, const char *currency)
 {
@@ -160,6 +182,8 @@ static void add_goal(struct prose *prose, const struct goal *goal, const char *c
 
     if (goal->word)
         prose_add(prose, "the %s %s", figure_label(goal->figure), goal->word);
+    else if (figure_unit(goal->figure) == UNIT_COUNT && goal->figure < SUMMARY_FIGURE_COUNT)
+        add_count_goal(prose, goal);
     else
         prose_add(prose, "%s %s %s", word_figure_name(goal->figure).text,
                   relations[goal->comparison], bound.text);

@@ -83,16 +83,16 @@ static void say_answer(struct prose *prose, const struct plan *plan)
 {
     const struct plan_search *search = &plan->search;
     const struct plan_trial *miss = search_nearest_miss(search);
-    const char *holds = plan->split_pool && !plan->is_shared ? "holds them and " : "";
+    const char *sizes = plan->split_pool && !plan->is_shared ? " with those sizes" : "";
 
     if (search->answer)
-        prose_say(prose, "%s=%s is the smallest value that %smeets every goal%s.", search->path,
-                  search->answer->value, holds,
+        prose_say(prose, "%s=%s is the smallest value that meets every goal%s%s.", search->path,
+                  search->answer->value, sizes,
                   plan->seed_count > 1 ? word_printf(" under all %u seeds", plan->seed_count).text
                                        : "");
     else
-        prose_say(prose, "No %s from %s to %s %smeets every goal.", search->path,
-                  search->trials->value, search->trials[search->trial_count - 1].value, holds);
+        prose_say(prose, "No %s from %s to %s meets every goal%s.", search->path,
+                  search->trials->value, search->trials[search->trial_count - 1].value, sizes);
     if (miss)
         say_miss(prose, search, miss);
     else
