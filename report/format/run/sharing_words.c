@@ -83,8 +83,7 @@ void say_moves(struct prose *prose, const struct analysis *analysis)
     if (moves == 1)
         prose_say(prose, "1 victim only moved: it started again at once.");
     else if (moves > 1)
-        prose_say(prose, "%s victims only moved: they started again at once.",
-                  word_count(moves).text);
+        prose_say(prose, "%s only moved.", word_count(moves).text);
 }
 
 void say_share_basis(struct prose *prose, const struct fair_shares *shares)
