@@ -9,7 +9,7 @@ enum { SAMPLE_ROWS = 60, SAMPLE_LINES = 2000 };
 struct sampled_line {
     const char *text;
     uint32_t number, width;
-    uint32_t wanted; /* cells that are headings that the caller looks for */
+    uint32_t wanted; /* the number of its cells that are headings that the caller looks for */
     bool is_comment, is_numbers;
     bool fits; /* it has several cells, and as many as most lines have */
     char separator;
@@ -17,10 +17,29 @@ struct sampled_line {
 
 struct table_sample {
     VEC(struct sampled_line) lines;
+    const char *end; /* of the text that was looked at */
 };
 
+/* How many cells of the current row are headings that the caller looks for? Asking the caller is
+ * slow, so this gives 0 as soon as the count cannot reach `least`.
+ */
+static uint32_t count_wanted(const struct splitter *splitter, const struct table_options *options,
+                             uint32_t least)
+{
+    uint32_t wanted = 0;
+
+    for (size_t i = 0; options->wants && i < splitter->cells.count; i++) {
+        const char *cell = heading_uncommented(splitter->cells.items[i].text);
+
+        if (wanted + splitter->cells.count - i < least)
+            return 0;
+        wanted += *cell && options->wants(options->context, cell);
+    }
+    return wanted;
+}
+
 static struct sampled_line describe_line(const struct splitter *splitter, const char *text,
-                                         uint32_t number, const struct table_options *options)
+                                         uint32_t number)
 {
     struct sampled_line line = {text,
                                 number,
@@ -31,16 +50,14 @@ static struct sampled_line describe_line(const struct splitter *splitter, const 
 
     for (uint32_t i = 0; i < line.width; i++) {
         const char *cell = heading_uncommented(splitter->cells.items[i].text);
-        bool is_number = is_digit(cell[*cell == '-']);
 
-        line.is_numbers &= is_number;
-        line.wanted += *cell && options->wants && options->wants(options->context, cell);
+        line.is_numbers &= is_digit(cell[*cell == '-']);
     }
     return line;
 }
 
 static void take_sample(struct splitter *splitter, const char *text, bool is_all,
-                        const struct table_options *options, struct table_sample *sample)
+                        struct table_sample *sample)
 {
     uint32_t number = 1, rows = 0;
 
@@ -48,10 +65,12 @@ static void take_sample(struct splitter *splitter, const char *text, bool is_all
     while (*text && rows < SAMPLE_ROWS && sample->lines.count < SAMPLE_LINES) {
         const char *next = split_row(splitter, text, is_all);
 
-        if (!next)
+        if (!next) {
+            text += strlen(text);
             break;
+        }
         if (!split_is_filler(splitter)) {
-            struct sampled_line line = describe_line(splitter, text, number, options);
+            struct sampled_line line = describe_line(splitter, text, number);
 
             vec_push(&sample->lines, line);
             rows += !line.is_comment;
@@ -59,6 +78,8 @@ static void take_sample(struct splitter *splitter, const char *text, bool is_all
         number += splitter->line_count;
         text = next;
     }
+    if (!sample->end || text > sample->end)
+        sample->end = text;
 }
 
 /* The width that most rows have; of equals, that of the later, since titles come first. */
@@ -128,7 +149,7 @@ static bool is_rule(const char *line)
 
 /* A table of fixed widths has a header with a rule below it, as sacct prints without -P. */
 static bool find_ruled_header(struct splitter *splitter, const char *text, bool is_all,
-                              const struct table_options *options, struct layout *layout)
+                              const struct table_options *options, struct table_layout *layout)
 {
     splitter_set_separator(splitter, ' ');
     for (uint32_t number = 1; number <= SAMPLE_ROWS && *text; number += splitter->line_count) {
@@ -138,8 +159,9 @@ static bool find_ruled_header(struct splitter *splitter, const char *text, bool 
             break;
         if (is_rule(next) && split_fits_rule(text, next) &&
             strcspn(text, ",;|") >= strcspn(text, "\r\n") &&
-            describe_line(splitter, text, number, options).wanted >= 2) {
-            *layout = (struct layout){' ', text, number, .rule = next};
+            count_wanted(splitter, options, 0) >= 2) {
+            *layout = (struct table_layout){' ', text, number, .rule = next,
+                                            .sample_end = next + strcspn(next, "\r\n")};
             return true;
         }
         text = next;
@@ -147,24 +169,26 @@ static bool find_ruled_header(struct splitter *splitter, const char *text, bool 
     return false;
 }
 
-struct layout sniff_layout(struct splitter *splitter, const char *text, bool is_all,
-                           const struct table_options *options)
+struct table_layout sniff_layout(struct splitter *splitter, const char *text, bool is_all,
+                                 const struct table_options *options)
 {
     struct table_sample sample = {0};
     struct sampled_line best = {0};
-    struct layout layout;
+    struct table_layout layout;
 
     if (find_ruled_header(splitter, text, is_all, options, &layout))
         return layout;
     for (const char *separator = ",\t;| "; *separator; separator++) {
         splitter_set_separator(splitter, *separator);
-        take_sample(splitter, text, is_all, options, &sample);
+        take_sample(splitter, text, is_all, &sample);
 
         uint32_t width = usual_width(&sample);
         for (size_t i = 0; i < sample.lines.count; i++) {
             struct sampled_line *line = &sample.lines.items[i];
 
             line->fits = line->width == width && width > 1;
+            split_row(splitter, line->text, is_all);
+            line->wanted = count_wanted(splitter, options, best.wanted);
             if (is_likelier_header(line, &best))
                 best = *line;
         }
@@ -174,8 +198,11 @@ struct layout sniff_layout(struct splitter *splitter, const char *text, bool is_
         options->implied_header && best.wanted < 2
             ? first_line_of_numbers(&sample, options->implied_header)
             : NULL;
-    layout = numbers ? (struct layout){' ', numbers->text, numbers->number, true, NULL}
-                     : (struct layout){best.separator, best.text, best.number, false, NULL};
+    layout =
+        numbers
+            ? (struct table_layout){' ', numbers->text, numbers->number, .is_implied = true}
+            : (struct table_layout){best.separator, best.text, best.number, .is_implied = false};
+    layout.sample_end = sample.end;
     free(sample.lines.items);
     return layout;
 }

@@ -16,8 +16,13 @@ static bool refuse_long_row(const struct table_state *state, struct error *error
                     "unclosed quote");
 }
 
+static bool is_only_empty_rows(const char *text)
+{
+    return text[strspn(text, "\r\n\t ,;|`")] == '\0';
+}
+
 /* Move the unread text to the front of the buffer, and read some more after it. */
-OUT_OF_LINE static bool refill(struct table_state *state, struct error *error)
+static bool read_more(struct table_state *state, struct error *error)
 {
     size_t kept = (size_t)(state->end - state->next), length;
 
@@ -34,6 +39,22 @@ OUT_OF_LINE static bool refill(struct table_state *state, struct error *error)
     memset(state->buffer + kept + length, 0, WORD_BYTES);
     state->end = state->buffer + kept + length;
     state->is_all = length < READ_BYTES;
+    return true;
+}
+
+static bool has_longest_row(const struct table_state *state)
+{
+    return state->is_all || state->end - state->next > MAX_ROW_BYTES;
+}
+
+/* Read more, and read on through empty rows, so that a row of totals above them is known to be the
+ * last row. */
+OUT_OF_LINE static bool refill(struct table_state *state, struct error *error)
+{
+    do {
+        if (!read_more(state, error))
+            return false;
+    } while (!has_longest_row(state) && is_only_empty_rows(state->end - LOW_WATER_BYTES / 2));
     return true;
 }
 
@@ -100,15 +121,27 @@ static void take_units(struct table_state *state)
     state->next_line += splitter->line_count;
 }
 
+/* One read is enough for most files. The others are read as far as the longest header can go. */
+static bool find_layout(struct table_state *state, struct table_layout *layout, struct error *error)
+{
+    if (!state->is_all && !refill(state, error))
+        return false;
+    *layout = sniff_layout(&state->splitter, state->buffer, state->is_all, &state->options);
+    if (has_longest_row(state) || state->end - layout->sample_end >= LOW_WATER_BYTES)
+        return true;
+    while (!has_longest_row(state))
+        if (!read_more(state, error))
+            return false;
+    *layout = sniff_layout(&state->splitter, state->buffer, state->is_all, &state->options);
+    return true;
+}
+
 bool table_read_header(struct table_state *state, struct error *error)
 {
-    /* Enough for the longest header. */
-    while (!state->is_all && state->end - state->next <= MAX_ROW_BYTES)
-        if (!refill(state, error))
-            return false;
+    struct table_layout layout;
 
-    struct layout layout =
-        sniff_layout(&state->splitter, state->buffer, state->is_all, &state->options);
+    if (!find_layout(state, &layout, error))
+        return false;
     if (!layout.first_row && !state->is_all)
         return refuse_long_row(state, error);
     if (!layout.first_row)
@@ -209,7 +242,7 @@ static bool is_footer(const struct table_state *state)
     static const char *const words[] = {"total", "totals", "total:", "sum", "grand_total"};
     const char *first = state->table.cells[0].text;
 
-    if (!state->is_all || state->next[strspn(state->next, "\r\n\t ,;|`")])
+    if (!state->is_all || !is_only_empty_rows(state->next))
         return false;
     return value_find_word(first, words, COUNT_OF(words)) >= 0 ||
            (*first == '(' && state->splitter.cells.count <= 2 && strstr(state->row, " row"));

@@ -136,6 +136,32 @@ static void write_name(struct random *random, char separator, FILE *file, FILE *
 }
 
 /* The last is longer than the reader's buffer, so that rows straddle its reads. */
+/* `before`, then `repeated` so many times that it fills more than one read, and then `after`. */
+static void check_long_table(const char *before, const char *repeated, const char *after)
+{
+    char *text;
+    size_t length;
+    FILE *out = memory_stream(&text, &length);
+
+    fputs(before, out);
+    while (ftell(out) < 100000)
+        fputs(repeated, out);
+    fputs(after, out);
+    fclose(out);
+
+    char *shown = show_table(text);
+    assert_string_equal(shown, PLAIN);
+    free(shown);
+    free(text);
+}
+
+static void the_header_and_the_totals_are_found_beyond_the_first_read(void **state)
+{
+    (void)state;
+    check_long_table("", "\n", "name;run\na;1\nb;2\n");
+    check_long_table("name,run\na,1\nb,2\nTotal,3\n", ",\n", "");
+}
+
 static void random_tables_read_back(void **state)
 {
     (void)state;
@@ -169,7 +195,9 @@ static void random_tables_read_back(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(random_tables_read_back)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_tables_read_back),
+        cmocka_unit_test(the_header_and_the_totals_are_found_beyond_the_first_read)};
 
     return run_rows(rows, check_row) + cmocka_run_group_tests(tests, NULL, NULL);
 }
