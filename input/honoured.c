@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/parse/scan.h"
 #include "input/policies.h"
 #include "policy/registry.h"
 #include "policy/scheduler.h"
@@ -38,7 +39,8 @@ static bool is_neutral(const struct yaml *node)
         return field_is_none(node) || strcmp(node->text, "0") == 0 || strcmp(node->text, "0s") == 0;
     if (strcmp(value, "true") == 0)
         return value_bool(node->text, &truth, &(struct error){0}) && truth;
-    return value_is_word(node->text, value);
+    /* A point or a sign means nothing in a word, but it does in a number. */
+    return is_digit(*value) ? strcmp(node->text, value) == 0 : value_is_word(node->text, value);
 }
 
 /* NULL if the list does not name the key. */

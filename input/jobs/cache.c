@@ -64,6 +64,17 @@ static void write_names(FILE *out, const struct intern *names)
     fputc('\n', out);
 }
 
+/* The time limit of a job that is carried over is shortened in the table, and it may be a default.
+ */
+static void write_time_limits(FILE *out, const struct scenario *scenario,
+                              const struct modules *modules)
+{
+    if (!job_keys_have(modules->given, JOB_MAX_RUNTIME))
+        return;
+    for (size_t i = 0; i < (size_t)scenario->quota_count * MODULE_COUNT; i++)
+        fprintf(out, "%" PRId64 " ", job_values_or(modules->defaults[i], JOB_MAX_RUNTIME, 0));
+}
+
 /* Everything but the seed that a table depends on. */
 static char *make_key(const struct load *load, const struct modules *modules, const char *changes)
 {
@@ -74,7 +85,8 @@ static char *make_key(const struct load *load, const struct modules *modules, co
 
     fprintf(out, "%s %d %" PRId64 " %" PRId64 "\n%s", zone_name(scenario->zone), load->has_start,
             scenario->start_unix_s, scenario->duration_s, changes);
-    fprintf(out, "%" PRIx64 "\n", job_keys_counted(load));
+    fprintf(out, "%" PRIx64 " %" PRIx64 "\n", job_keys_counted(load), modules->given & HOST_KEYS);
+    write_time_limits(out, scenario, modules);
     write_names(out, &load->pool_names);
     write_names(out, &load->quota_names);
     for (uint32_t quota = 0; modules->table_defaults.count && quota < scenario->quota_count;

@@ -17,9 +17,10 @@ enum channel {
 };
 
 struct source {
-    const char *namespace; /* or "" */
-    const char *device;    /* the same for all sources that watch one GPU; "" if that is unknown */
-    const char *labels;    /* a name and a value in turn, each with its NUL, until an empty name */
+    const char *namespace;  /* or "" */
+    const char *device;     /* the same for all sources that watch one GPU; "" if that is unknown */
+    const char *labels;     /* a name and a value in turn, each with its NUL, until an empty name */
+    const char *gpu_metric; /* the Prometheus metric that gives its GPU readings, or NULL */
     struct track tracks[CHANNEL_COUNT];
     struct interval span; /* in which it has GPU readings; empty if it has none */
 };

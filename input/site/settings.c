@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/parse/scan.h"
 #include "input/field.h"
 #include "input/quotas.h"
 
@@ -37,7 +38,9 @@ static bool is_default(const struct yaml *node, const char *key)
     const char *last = strrchr(key, '.') ? strrchr(key, '.') + 1 : key;
 
     for (size_t i = 0; i < COUNT_OF(defaults); i++)
-        if (strcmp(last, defaults[i][0]) == 0 && value_is_word(node->text, defaults[i][1]))
+        if (strcmp(last, defaults[i][0]) == 0 &&
+            (is_digit(*defaults[i][1]) ? strcmp(node->text, defaults[i][1]) == 0
+                                       : value_is_word(node->text, defaults[i][1])))
             return true;
     return false;
 }

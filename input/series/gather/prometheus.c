@@ -39,7 +39,6 @@ struct answer {
     json_t *results;            /* of all the file's documents */
     VEC(struct metric) metrics; /* those that are read, the best first */
     int64_t unnamed_unit_ppm;   /* of a query that computes, and so has no metric name */
-    VEC(size_t) chosen;         /* by source: the GPU metric that it has taken, plus 1; or 0 */
 };
 
 static const char *metric_of(const struct answer *answer, size_t index)
@@ -234,24 +233,26 @@ static bool read_points(struct gather *gather, const json_t *values, int64_t uni
     return true;
 }
 
-/* The metrics come in order, so a later one only replaces a track that has no reading. */
-static bool takes_gpu_metric(struct answer *answer, struct source *source, size_t rank)
+static bool is_mig_slice(const struct source *source)
 {
-    size_t id = (size_t)(source - answer->gather->sources.items);
+    return *source_label(source, "GPU_I_ID") || *source_label(source, "GPU_I_PROFILE");
+}
+
+/* A source keeps the first metric in which it has a reading, in this file and in later ones. */
+static bool takes_gpu_metric(struct gather *gather, struct source *source,
+                             const struct metric *metric)
+{
     struct track *track = &source->tracks[CHANNEL_GPU];
 
-    if (answer->metrics.items[rank].is_of_whole_gpu &&
-        (*source_label(source, "GPU_I_ID") || *source_label(source, "GPU_I_PROFILE")))
+    if (metric->is_of_whole_gpu && is_mig_slice(source))
         return false;
-    while (answer->chosen.count <= id)
-        vec_push(&answer->chosen, 0);
-    if (answer->chosen.items[id] == rank + 1)
+    if (source->gpu_metric && strcmp(source->gpu_metric, metric->name) == 0)
         return true;
     for (size_t i = 0; i < track->count; i++)
         if (track->items[i].value != NO_READING)
             return false;
     track->count = 0;
-    answer->chosen.items[id] = rank + 1;
+    source->gpu_metric = arena_string(&gather->keys.arena, metric->name);
     return true;
 }
 
@@ -266,7 +267,8 @@ static bool read_metric(struct answer *answer, size_t rank, struct error *error)
         struct source *source =
             strcmp(metric->name, metric_of(answer, i)) == 0 ? result_source(gather, result) : NULL;
 
-        if (!source || (metric->channel == CHANNEL_GPU && !takes_gpu_metric(answer, source, rank)))
+        if (!source ||
+            (metric->channel == CHANNEL_GPU && !takes_gpu_metric(gather, source, metric)))
             continue;
         gather->passed_over -= gather->passed_over > 0;
         if (!read_points(gather, json_object_get(result, "values"), unit_ppm,
@@ -284,8 +286,7 @@ static void warn_of_unread_slices(struct gather *gather)
     for (size_t i = 0; i < gather->sources.count; i++) {
         const struct source *source = &gather->sources.items[i];
 
-        count += source->tracks[CHANNEL_GPU].count == 0 &&
-                 (*source_label(source, "GPU_I_ID") || *source_label(source, "GPU_I_PROFILE"));
+        count += source->tracks[CHANNEL_GPU].count == 0 && is_mig_slice(source);
     }
     if (count > 0)
         note_list_add(&gather->notes, true,
@@ -304,13 +305,12 @@ bool gather_prometheus(struct gather *gather, struct text_file *file, struct err
         is_read = add_results(&answer, json_array_get(documents, i), error);
     is_read = is_read && choose_metrics(&answer, error) &&
               results_choose_labels(gather, answer.results, error);
-    gather->passed_over = json_array_size(answer.results);
+    gather->passed_over += json_array_size(answer.results);
     for (size_t rank = 0; is_read && rank < answer.metrics.count; rank++)
         is_read = read_metric(&answer, rank, error);
     json_note_partial(documents, gather->path, &gather->notes);
     warn_of_unread_slices(gather);
     free(answer.metrics.items);
-    free(answer.chosen.items);
     json_decref(answer.results);
     json_decref(documents);
     return is_read;

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "input/site/member.h"
 #include "input/site/slurm/conf_keys.h"
 #include "input/site/slurm/export.h"
 
@@ -126,12 +127,12 @@ static bool has_new_nodes(const struct description *all, const struct policy *pa
 static void describe_partition(struct description *all, const struct policy *partition)
 {
     struct slurm_item *item = description_item(all, ITEM_PARTITION, partition->name, "");
-    const struct yaml *nodes =
-        yaml_get(yaml_get(all->export->site, "partition_nodes"), partition->name);
+    const char *nodes =
+        member_text(yaml_get(yaml_get(all->export->site, "partition_nodes"), partition->name), "");
     const char *qos = partition->values[PARTITION_QOS].text;
 
-    if (nodes && !strpbrk(nodes->text, " \t\r\n") && !has_new_nodes(all, partition))
-        description_set(all, item, "Nodes", "", "%s", nodes->text);
+    if (*nodes && !strpbrk(nodes, " \t\r\n") && !has_new_nodes(all, partition))
+        description_set(all, item, "Nodes", "", "%s", nodes);
     else if (partition->values[PARTITION_NODES].items.count == 0)
         description_set(all, item, "Nodes", "", "ALL");
     else
@@ -203,8 +204,8 @@ static void describe_conf_keys(struct description *all, struct slurm_item *item)
 static void describe_preemption(struct description *all, struct slurm_item *item,
                                 const struct policy *preemption)
 {
-    const struct yaml *timeout = yaml_get(all->export->site, "message_timeout");
-    int64_t message_s = timeout ? strtol(timeout->text, NULL, 10) % DAY_S : 10;
+    const char *timeout = member_text(all->export->site, "message_timeout");
+    int64_t message_s = *timeout ? strtol(timeout, NULL, 10) % DAY_S : 10;
     int64_t retry_s = policy_number(preemption, PREEMPTION_RETRY_AFTER);
 
     description_set(all, item, "PreemptType", "preempt/none", "preempt/%s",
@@ -218,7 +219,7 @@ static void describe_preemption(struct description *all, struct slurm_item *item
         return;
     }
     description_set(all, item, "KillWait", "30", "%" PRId64, retry_s - message_s);
-    if (timeout)
+    if (*timeout)
         description_set(all, item, "MessageTimeout",
                         arena_printf(&all->export->arena, "%" PRId64, message_s), "%" PRId64,
                         message_s);
