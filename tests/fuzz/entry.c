@@ -3,9 +3,24 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "tests/fuzz/mutate.h"
 #include "tests/fuzz/targets.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
+
+/* Half of the changes are libFuzzer's own. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed)
+{
+    struct random random = random_start(seed);
+    struct fuzz_text text = {(char *)data, size, room};
+
+    if (size > room || random_below(&random, 2) == 0)
+        return LLVMFuzzerMutate(data, size, room);
+    fuzz_mutate(&text, &random);
+    return text.size;
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -6,16 +6,32 @@
 #ifndef TESTS_FUZZ_TARGETS_H
 #define TESTS_FUZZ_TARGETS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <assert.h>
+
+#include "base/error.h"
+
+/* `text` has a NUL after its `size` bytes. True if the parser accepted them. */
+typedef bool fuzz_function(const char *text, size_t size);
+
+fuzz_function fuzz_value, fuzz_cron, fuzz_zone, fuzz_table; /* values.c */
+fuzz_function fuzz_series, fuzz_metrics;                    /* readings.c */
+fuzz_function fuzz_scenario, fuzz_trace, fuzz_site;         /* scenarios.c */
+fuzz_function fuzz_saved_run;                               /* saved_run.c */
 
 struct fuzz_target {
     const char *name; /* of its folder in tests/fuzz/corpus/ */
-    /* `text` has a NUL after its `size` bytes. True if the parser accepted them. */
-    bool (*run)(const char *text, size_t size);
+    fuzz_function *run;
 };
 
-enum { FUZZ_TARGET_COUNT = 8 };
+enum { FUZZ_TARGET_COUNT = 14 };
 extern const struct fuzz_target fuzz_targets[FUZZ_TARGET_COUNT];
+
+/* Check that a refusal has a message, and clear the error for the next call. */
+static inline bool explained(bool is_accepted, struct error *error)
+{
+    assert(is_accepted || (error->kind == ERROR_INPUT && error->text[0]));
+    *error = (struct error){0};
+    return is_accepted;
+}
 
 #endif
