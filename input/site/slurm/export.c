@@ -15,10 +15,14 @@ struct slurm_item *description_item(struct description *all, enum item_kind kind
     struct arena *arena = &all->export->arena;
     const char *text = id_of(arena, kind, name, account);
     uint32_t id = intern_add(&all->ids, text, strlen(text));
-    struct slurm_item item = {.kind = kind, .name = name, .account = account};
 
-    if (id == all->items.count)
+    if (id == all->items.count) {
+        struct slurm_item item = {.kind = kind,
+                                  .name = arena_string(arena, name),
+                                  .account = arena_string(arena, account)};
+
         vec_push(&all->items, arena_copy(arena, &item, 1, sizeof item));
+    }
     return all->items.items[id];
 }
 
