@@ -375,3 +375,14 @@ struct place table_place(const struct table *table, uint32_t column)
     return place_after((struct place){table->path, table->line, 1}, state->row,
                        table->cells[column].offset);
 }
+
+size_t table_indent(const struct table *table, uint32_t column)
+{
+    const char *row = ((const struct table_state *)table)->row;
+    size_t from = table->cells[column].offset;
+
+    /* The offset of a cell of fixed width is that of its column. Any other is that of its text. */
+    while (!table->is_fixed_width && from > 0 && row[from - 1] == ' ')
+        from--;
+    return strspn(row + from, " ");
+}

@@ -158,7 +158,9 @@ struct place table_header_place(const struct table *table);
 struct place table_row_place(const struct table *table);
 /* Where a cell of the row in hand is. */
 struct place table_place(const struct table *table, uint32_t column);
-/* Put that place and the heading before the message of a failure. It is false. */
+/* How many spaces were trimmed from the front of that cell. The table must be a file's. */
+size_t table_indent(const struct table *table, uint32_t column);
+/* Put the cell's place and the heading before the message of a failure. It is false. */
 #define table_error(error, table, column)                                                          \
     value_error_at(error, table_place(table, column), (table)->columns[column].heading)
 

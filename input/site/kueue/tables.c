@@ -23,7 +23,8 @@ struct table_scan {
     struct name_table namespaces; /* the queues that the rows of each namespace go to */
     struct draft *names;          /* the trace's `map.quota`, as far as rows have needed it */
     struct error ambiguity;       /* about the first row that its queue's name does not settle */
-    bool has_ambiguity, needs_queue_column;
+    struct error unknown;         /* about the first row whose queue does not exist */
+    bool has_ambiguity, has_unknown, needs_queue_column;
 };
 
 static void put_name(struct name_table *table, const char *name, const struct site_quota *quota)
@@ -75,6 +76,13 @@ static void scan_queue(struct table_scan *scan, struct table *table, uint32_t co
 
     if (queue.quota && !queue.is_ambiguous && strchr(name, '/'))
         draft_text(scan->names, name, queue.quota->name);
+    if (!queue.quota && !scan->has_unknown) {
+        (void)error_at(&scan->unknown, table_place(table, column),
+                       "no local or cluster queue with GPUs is named \"%.100s\"; correct the name, "
+                       "or export that queue too",
+                       name);
+        scan->has_unknown = true;
+    }
     if (queue.is_ambiguous) {
         char key[512];
 
@@ -169,7 +177,7 @@ static bool write_map(struct table_scan *scan, struct error *error)
     struct draft *trace = scan->importer->import->trace;
 
     if (scan->has_ambiguity && scan->needs_queue_column) {
-        *error = scan->ambiguity;
+        *error = scan->has_unknown ? scan->unknown : scan->ambiguity;
         return false;
     }
     if (scan->has_ambiguity) {

@@ -32,34 +32,65 @@ static bool has_line(const char *text, const char *const *beginnings)
     return false;
 }
 
-static bool has_heading(const char *text, const char *heading)
+/* Does a word outside the comments begin with one of these? */
+static bool has_word(const char *text, const char *const *beginnings)
 {
-    const char *end = strchrnul(text, '\n');
-
-    for (const char *at = text; at < end; at += strcspn(at, "| \r\n") + 1)
-        if (strncasecmp(at, heading, strlen(heading)) == 0 && strchr("| \r\n", at[strlen(heading)]))
-            return true;
+    for (const char *at = text; *(at = skip_spaces(at));
+         at += strcspn(at, *at == '#' ? "\n" : "# \t\n"))
+        for (const char *const *word = beginnings; *word; word++)
+            if (strncasecmp(at, *word, strlen(*word)) == 0)
+                return true;
     return false;
 }
 
-static enum file_kind kind_of_table(const char *text)
+static bool has_heading(const char *line, const char *const *headings)
 {
-    const char *left_heading = strstr(text, "Account          ");
+    const char *end = strchrnul(line, '\n');
 
-    if (has_heading(text, "JobID") || has_heading(text, "JobIDRaw"))
-        return FILE_OTHER;
-    if (has_heading(text, "Name") &&
-        (has_heading(text, "Preempt") || has_heading(text, "UsageFactor") ||
-         has_heading(text, "GraceTime") || has_heading(text, "MaxTRESPU")))
+    for (const char *at = line; at < end; at++) {
+        size_t length = strcspn(at, "|,;\t\" \n");
+
+        for (const char *const *heading = headings; *heading; heading++)
+            if (length == strlen(*heading) && strncasecmp(at, *heading, length) == 0)
+                return true;
+        at += length;
+    }
+    return false;
+}
+
+static enum file_kind kind_of_header(const char *line)
+{
+    const char *left_heading = strstr(line, "Account          ");
+
+    if (has_heading(line, WORDS("Name")) &&
+        has_heading(line, WORDS("Preempt", "UsageFactor", "GraceTime", "MaxTRESPU")))
         return FILE_TABLE;
-    if (!has_heading(text, "Account") || !has_heading(text, "User") ||
-        !(has_heading(text, "Share") || has_heading(text, "GrpTRES")))
+    if (!has_heading(line, WORDS("Account")) || !has_heading(line, WORDS("User")) ||
+        !has_heading(line, WORDS("Share", "GrpTRES")))
         return FILE_OTHER;
     /* `show assoc tree` indents the accounts, and so puts their heading at the left. */
-    return has_heading(text, "Par") || has_heading(text, "ParentName") ||
-                   (left_heading && left_heading < strchrnul(text, '\n'))
+    return has_heading(line, WORDS("Par", "ParentName")) ||
+                   (left_heading && left_heading < strchrnul(line, '\n'))
                ? FILE_TABLE_WITH_PARENTS
                : FILE_TABLE;
+}
+
+/* A title or the command may stand above the header. A table of jobs can have the same headings as
+ * one of sacctmgr's, but it has others too.
+ */
+static enum file_kind kind_of_table(const char *text)
+{
+    enum { MOST_LINES_ABOVE = 10 };
+    enum file_kind kind = FILE_OTHER;
+
+    for (int above = 0; kind == FILE_OTHER && above <= MOST_LINES_ABOVE; above++) {
+        if (has_heading(text, WORDS("JobID", "JobIDRaw", "gpus", "submit", "duration", "start")))
+            return FILE_OTHER;
+        kind = kind_of_header(text);
+        text = strchrnul(text, '\n');
+        text += *text == '\n';
+    }
+    return kind;
 }
 
 static enum file_kind kind_of(const char *text)
@@ -68,10 +99,10 @@ static enum file_kind kind_of(const char *text)
 
     if (has_line(text, WORDS("Configuration data as of")))
         return FILE_SHOWN_CONFIG;
-    if (has_records && (strstr(text, " CPUTot=") || strstr(text, " TotalNodes=")))
+    if (has_records && has_word(text, WORDS("CPUTot=", "TotalNodes=")))
         return FILE_SHOWN_RECORDS;
     if (has_line(text, WORDS("Name=gpu", "AutoDetect=")) ||
-        (has_records && strcasestr(text, " Name=gpu")))
+        (has_records && has_word(text, WORDS("Name=", "AutoDetect="))))
         return FILE_GRES_CONF;
     if (has_records ||
         has_line(text, WORDS("ClusterName=", "SlurmctldHost=", "ControlMachine=", "SchedulerType=",
@@ -82,9 +113,39 @@ static enum file_kind kind_of(const char *text)
     return kind_of_table(text);
 }
 
+/* Make every line end a line feed. A text that was copied from a web page has no-break spaces, and
+ * they become plain ones.
+ */
+static char *make_plain(char *text)
+{
+    char *end = text;
+
+    for (const char *at = text; *at; at++) {
+        if (strncmp(at, "\u00a0", strlen("\u00a0")) == 0) {
+            *end++ = ' ';
+            at++;
+        } else if (*at != '\r') {
+            *end++ = *at;
+        } else if (at[1] != '\n') {
+            *end++ = '\n';
+        }
+    }
+    *end = '\0';
+    return text;
+}
+
+/* The first lines decide both the claim and the kind. */
+static enum file_kind kind_of_head(const char *text)
+{
+    char head[SITE_HEAD_BYTES + 1];
+
+    *(char *)mempcpy(head, text, strnlen(text, SITE_HEAD_BYTES)) = '\0';
+    return kind_of(make_plain(head));
+}
+
 enum claim slurm_claims_text(const char *head)
 {
-    return kind_of(head) == FILE_OTHER ? CLAIM_NONE : CLAIM_OWN;
+    return kind_of_head(head) == FILE_OTHER ? CLAIM_NONE : CLAIM_OWN;
 }
 
 char *slurm_next_line(struct slurm_reading *reading)
@@ -95,7 +156,7 @@ char *slurm_next_line(struct slurm_reading *reading)
         return NULL;
     reading->text = end + (*end == '\n');
     reading->place.line++;
-    end[end > line && end[-1] == '\r' ? -1 : 0] = '\0';
+    *end = '\0';
     return line;
 }
 
@@ -162,19 +223,6 @@ static bool read_file(struct slurm_reading *reading, enum file_kind kind, struct
     }
 }
 
-/* The first lines decided the claim, so they decide the kind too. */
-static enum file_kind kind_of_head(char *text, size_t length)
-{
-    size_t cut = length < SITE_HEAD_BYTES ? length : SITE_HEAD_BYTES;
-    char kept = text[cut];
-
-    text[cut] = '\0';
-
-    enum file_kind kind = kind_of(text);
-    text[cut] = kept;
-    return kind;
-}
-
 bool slurm_files_read(struct slurm_files *files, const struct file_list *paths,
                       struct account *account, struct error *error)
 {
@@ -187,8 +235,8 @@ bool slurm_files_read(struct slurm_files *files, const struct file_list *paths,
 
         if (!text)
             return false;
-        texts[i] = arena_text(&files->arena, text, length);
-        kinds[i] = kind_of_head(texts[i], length);
+        texts[i] = make_plain(arena_text(&files->arena, text, length));
+        kinds[i] = kind_of_head(text);
         free(text);
     }
     for (enum file_kind kind = 0; kind < FILE_OTHER; kind++) {

@@ -215,6 +215,15 @@ static void import_preemption(struct slurm_importer *importer, struct slurm_entr
         draft_duration(row, "grace", min64(grace_s, MAX_TIME_S));
 }
 
+/* slurm.conf may name a QOS in any letter case. */
+static const char *stored_qos_name(const struct slurm_importer *importer, const char *name)
+{
+    for (size_t i = 0; i < importer->qos_names.keys.count; i++)
+        if (strcasecmp(importer->qos_names.keys.items[i].bytes, name) == 0)
+            return importer->qos_names.keys.items[i].bytes;
+    return name;
+}
+
 /* Returns false for a partition that has no GPUs. */
 static bool import_one(struct slurm_importer *importer, struct slurm_entry *partition,
                        bool *has_default)
@@ -234,7 +243,7 @@ static bool import_one(struct slurm_importer *importer, struct slurm_entry *part
     }
     import_numbers(importer, partition, row);
     if (*qos)
-        draft_text(row, "qos", slurm_need_qos(importer, qos));
+        draft_text(row, "qos", slurm_need_qos(importer, stored_qos_name(importer, qos)));
     import_preemption(importer, partition, row);
     import_billing(importer, partition, row);
     draft_append(draft_list(importer->scheduler, "partitions"), row);

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "base/parse/scan.h"
+#include "base/table/table.h"
 #include "input/site/slurm/entries.h"
 
 /* Cut the next option off a line of a dump. A colon is a part of it between quotes, in a time such
@@ -88,102 +89,100 @@ bool slurm_read_dump(struct slurm_reading *reading, struct error *error)
     return true;
 }
 
-struct cells {
-    char **items;
-    size_t count, room;
-};
-
 struct table_reading {
     struct slurm_reading *reading;
-    const char *dashes; /* the line under the headings of a table of fixed width, or NULL */
-    struct cells headings, cells;
-    bool is_of_qos, is_tree;
-    struct cells accounts; /* in a tree: the last account at each depth */
+    struct table *table;
+    const char **keys;                 /* by column */
+    uint32_t name_column, user_column; /* a table of QOS has no users */
+    VEC(const char *) accounts;        /* in a tree: the last account at each depth */
 };
 
-/* The cells keep their spaces, since those in front of an account give its depth. */
-static void split_row(const struct table_reading *table, char *line, struct cells *cells)
+static bool wants_heading(const void *context, const char *heading)
 {
-    size_t length = strlen(line);
-
-    cells->count = 0;
-    for (char *rest = line; !table->dashes && rest;)
-        vec_push(cells, strsep(&rest, "|"));
-    for (const char *dash = table->dashes; dash && *dash == '-'; dash = skip_spaces(dash)) {
-        size_t from = (size_t)(dash - table->dashes), width = strspn(dash, "-");
-
-        vec_push(cells, line + (from < length ? from : length));
-        if (from + width < length)
-            line[from + width] = '\0';
-        dash += width;
-    }
+    (void)context;
+    return heading_is_any(heading, WORDS("Name", "Preempt", "UsageFactor", "GraceTime", "MaxTRESPU",
+                                         "Account", "User", "Share", "GrpTRES"));
 }
 
-static char *cell_under(const struct table_reading *table, const char *heading)
+/* In a tree, each account is indented by its depth. Another table of fixed widths puts the names at
+ * the right, so there a tree is known by its root.
+ */
+static const char *parent_in_tree(struct table_reading *rows, const char *account)
 {
-    for (size_t i = 0; i < table->headings.count; i++)
-        if (strcasecmp(table->headings.items[i], heading) == 0)
-            return table->cells.items[i];
-    return NULL;
-}
+    size_t depth = table_indent(rows->table, rows->name_column);
 
-static const char *parent_in_tree(struct table_reading *table, char *account)
-{
-    size_t depth = strspn(account, " ");
-    const char *user = cell_under(table, "User");
-
-    if (!table->is_tree || !is_at_end(user) || depth > table->accounts.count)
+    if (*rows->table->cells[rows->user_column].text || depth > rows->accounts.count ||
+        (rows->table->is_fixed_width && depth == 0 && strcmp(account, "root") != 0))
         return "";
-    table->accounts.count = depth;
-    vec_push(&table->accounts, slurm_trim(account));
-    return depth > 0 ? table->accounts.items[depth - 1] : "";
+    rows->accounts.count = depth;
+    vec_push(&rows->accounts, account);
+    return depth > 0 ? rows->accounts.items[depth - 1] : "";
 }
 
-static bool read_row(struct table_reading *table, char *line, struct error *error)
+static const char *copy_cell(const struct table_reading *rows, uint32_t column)
 {
-    struct slurm_reading *reading = table->reading;
+    return slurm_trim(arena_string(&rows->reading->files->arena, rows->table->cells[column].text));
+}
 
-    split_row(table, line, &table->cells);
+static bool read_row(struct table_reading *rows)
+{
+    struct slurm_reading *reading = rows->reading;
+    const char *name = rows->name_column == NO_COLUMN ? "" : copy_cell(rows, rows->name_column);
+    bool is_of_qos = rows->user_column == NO_COLUMN;
 
-    char *name = table->cells.count == table->headings.count
-                     ? cell_under(table, table->is_of_qos ? "Name" : "Account")
-                     : NULL;
-    if (!name || is_at_end(name))
-        return error_at(error, reading->place,
-                        "this row does not match the headings, so the file may be cut short; "
-                        "export it again with `sacctmgr -P show`");
+    if (!*name)
+        return false;
 
-    const char *parent = table->is_of_qos ? "" : parent_in_tree(table, name);
     struct slurm_entry *entry =
-        slurm_add_entry(reading, table->is_of_qos ? LIST_QOS : LIST_ASSOCIATIONS, slurm_trim(name));
-    for (size_t i = 0; i < table->cells.count; i++) {
-        const char *heading = table->headings.items[i];
+        slurm_add_entry(reading, is_of_qos ? LIST_QOS : LIST_ASSOCIATIONS, name);
+    for (uint32_t i = 0; i < rows->table->column_count; i++)
+        slurm_add_field(reading, entry, rows->keys[i], copy_cell(rows, i));
+    if (!is_of_qos)
+        slurm_add_field(reading, entry, "ParentName", parent_in_tree(rows, name));
+    return true;
+}
 
-        slurm_add_field(reading, entry, strcmp(heading, "Par Name") == 0 ? "ParentName" : heading,
-                        slurm_trim(table->cells.items[i]));
+static bool read_rows(struct table_reading *rows, struct error *error)
+{
+    struct slurm_reading *reading = rows->reading;
+    enum table_step step;
+
+    while ((step = table_next(rows->table, error)) != TABLE_END) {
+        reading->place.line = rows->table->line;
+        if (step == TABLE_FAILED)
+            return false;
+        if (step == TABLE_BAD_ROW || !read_row(rows))
+            return error_at(error, reading->place,
+                            "this row does not match the headings, so the file may be cut short; "
+                            "export it again with `sacctmgr -P show`");
     }
-    slurm_add_field(reading, entry, "ParentName", parent);
+    if (rows->table->footer_line)
+        account_add(reading->account, ACCOUNT_WARNING, reading->place.file,
+                    "its last row is read as a total, and is passed over");
     return true;
 }
 
 bool slurm_read_table(struct slurm_reading *reading, struct error *error)
 {
-    struct table_reading table = {.reading = reading, .is_of_qos = true};
-    char *header = slurm_next_line(reading);
-    bool ok = true;
+    struct arena *arena = &reading->files->arena;
+    struct table *table =
+        table_open(reading->place.file, &(struct table_options){.wants = wants_heading}, error);
+    struct table_reading rows = {.reading = reading, .table = table};
 
-    if (!strchr(header, '|') && *reading->text == '-')
-        table.dashes = slurm_next_line(reading);
-    split_row(&table, header, &table.headings);
-    for (size_t i = 0; i < table.headings.count; i++) {
-        table.is_tree |= strncmp(table.headings.items[i], "Account", strlen("Account")) == 0;
-        table.headings.items[i] = slurm_trim(table.headings.items[i]);
-        table.is_of_qos &= strcasecmp(table.headings.items[i], "User") != 0;
+    if (!table)
+        return false;
+    rows.user_column = table_find(table, "User");
+    rows.name_column = table_find(table, rows.user_column == NO_COLUMN ? "Name" : "Account");
+    rows.keys = arena_alloc(arena, table->column_count, sizeof *rows.keys);
+    for (uint32_t i = 0; i < table->column_count; i++) {
+        const char *heading = table->columns[i].heading;
+
+        rows.keys[i] =
+            heading_is(heading, "Par Name") ? "ParentName" : arena_string(arena, heading);
     }
-    for (char *line; ok && (line = slurm_next_line(reading));)
-        ok = is_at_end(line) || read_row(&table, line, error);
-    free(table.headings.items);
-    free(table.cells.items);
-    free(table.accounts.items);
+
+    bool ok = read_rows(&rows, error);
+    free((void *)rows.accounts.items);
+    table_close(table);
     return ok;
 }
