@@ -118,6 +118,14 @@ struct usage_totals usage_within(const struct usage *usage, struct interval wind
                                  work.busy_ppm_s};
 }
 
+__attribute__((flatten)) struct usage_totals usage_totals_of(const struct scenario *scenario,
+                                                             const struct attempt *attempt)
+{
+    struct usage usage = usage_of(scenario, attempt);
+
+    return usage_within(&usage, usage.held);
+}
+
 int64_t usage_done_s(const struct usage *usage)
 {
     return time_of(usage, usage->duration_s);

@@ -38,6 +38,9 @@ struct usage_totals {
  */
 struct usage_totals usage_within(const struct usage *usage, struct interval window);
 
+/* The totals of a whole attempt. This is quicker than usage_of followed by usage_within. */
+struct usage_totals usage_totals_of(const struct scenario *scenario, const struct attempt *attempt);
+
 /* The reading during a second that the attempt holds. It stays the same before `*until_s`. */
 struct reading usage_reading(const struct usage *usage, int64_t at_s, int64_t *until_s);
 

@@ -44,30 +44,96 @@ static void add_ending(struct analysis *analysis, const struct attempt_usage *us
         add_stop(&analysis->forced_stops, used);
 }
 
-/* `survey` may be NULL. */
+/* What is being added up in the pass over the attempts. */
+struct attempt_pass {
+    struct analysis *analysis;
+    struct survey *survey; /* or NULL */
+    struct group_sums groups;
+    struct eviction_counter evictions;
+};
+
+static void add_attempt(struct attempt_pass *pass, const struct attempt_usage *used)
+{
+    struct analysis *analysis = pass->analysis;
+    const struct record *record = analysis->record;
+
+    group_sums_add(&pass->groups, used);
+    ledger_add_attempt(&analysis->pool_ledgers[used->demand->pool], used, record->measured);
+    if (outcome_is_early(used->attempt->outcome) &&
+        job_range_has(pass->groups.jobs, used->attempt->job)) {
+        add_loss(analysis, &pass->evictions, used);
+        add_ending(analysis, used);
+    } else if (earlier_service_lost_its_gpus(record, pass->groups.jobs, used->attempt)) {
+        add_loss(analysis, &pass->evictions, used);
+    }
+    if (pass->survey)
+        survey_add(pass->survey, used);
+}
+
+/* Most attempts add only their seconds to the figures: they complete a measured job within the
+ * measured time, between two samples of the waste analysis. Those of one demand have the same
+ * quota, pool and size, so they are summed first, and then added as one attempt.
+ */
+struct attempt_batch {
+    const struct attempt *any;
+    struct usage_totals sum;
+};
+
+/* A batch stops growing here, so that its `busy_ppm_s` cannot overflow. */
+#define LONGEST_BATCH_S (INT64_MAX / 2 / PPM)
+
+static bool adds_only_seconds(const struct attempt_pass *pass, const struct attempt *attempt)
+{
+    struct interval measured = pass->analysis->record->measured;
+
+    return attempt->outcome == OUTCOME_COMPLETED && !attempt->is_move &&
+           job_range_has(pass->groups.jobs, attempt->job) && attempt->start_s >= measured.from_s &&
+           attempt->finish_s < measured.to_s &&
+           !(pass->survey && survey_samples(pass->survey, attempt));
+}
+
+static void add_to_batch(struct attempt_batch *batch, const struct attempt *attempt,
+                         struct usage_totals totals)
+{
+    batch->any = attempt;
+    batch->sum.held_s += totals.held_s;
+    batch->sum.overhead_s += totals.overhead_s;
+    batch->sum.measured_s += totals.measured_s;
+    batch->sum.busy_ppm_s += totals.busy_ppm_s;
+}
+
 static void read_attempts(struct analysis *analysis, struct survey *survey)
 {
     const struct record *record = analysis->record;
-    struct group_sums groups = group_sums_open(record, BY_QUOTA);
-    struct eviction_counter evictions = {0};
+    const struct scenario *scenario = record->scenario;
+    struct attempt_pass pass = {analysis, survey, .groups = group_sums_open(record, BY_QUOTA)};
+    struct attempt_batch *batches = memory_zeroed(scenario->demand_count, sizeof *batches);
     struct attempt_usage used;
+    /* Costs and energy are rounded for each attempt. */
+    bool may_batch = !scenario_has_prices(scenario) && !energy_is_known(scenario, NO_ID);
 
     for (size_t i = 0; i < record->attempts.count; i++) {
-        attempt_usage_read_nth(&used, record, i);
-        group_sums_add(&groups, &used);
-        ledger_add_attempt(&analysis->pool_ledgers[used.demand->pool], &used, record->measured);
-        if (outcome_is_early(used.attempt->outcome) &&
-            job_range_has(groups.jobs, used.attempt->job)) {
-            add_loss(analysis, &evictions, &used);
-            add_ending(analysis, &used);
-        } else if (earlier_service_lost_its_gpus(record, groups.jobs, used.attempt)) {
-            add_loss(analysis, &evictions, &used);
+        const struct attempt *attempt = &record->attempts.items[i];
+        struct attempt_batch *batch = &batches[attempt->demand];
+
+        attempt_usage_prefetch(record, i);
+        if (may_batch && adds_only_seconds(&pass, attempt) && batch->sum.held_s < LONGEST_BATCH_S) {
+            add_to_batch(batch, attempt, usage_totals_of(scenario, attempt));
+        } else {
+            attempt_usage_read(&used, scenario, attempt);
+            add_attempt(&pass, &used);
         }
-        if (survey)
-            survey_add(survey, &used);
     }
-    analysis->quotas = group_sums_close(&groups);
-    analysis->evictions = evictions_close(&evictions, &analysis->eviction_count);
+    for (uint32_t demand = 0; demand < scenario->demand_count; demand++) {
+        if (!batches[demand].any)
+            continue;
+        attempt_usage_read(&used, scenario, batches[demand].any);
+        used.whole = batches[demand].sum;
+        add_attempt(&pass, &used);
+    }
+    free(batches);
+    analysis->quotas = group_sums_close(&pass.groups);
+    analysis->evictions = evictions_close(&pass.evictions, &analysis->eviction_count);
 }
 
 static double hours_of_leaves(const struct record *record, const gpu_time *by_quota)

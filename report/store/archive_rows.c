@@ -1,5 +1,4 @@
-/* A packed run in the database. It is saved in parts, so that a save never holds all of it in
- * memory, and each part has a checksum.
+/* A packed run in the database. It is saved in parts, and each part has a checksum.
  */
 #include <zlib.h>
 
@@ -9,37 +8,19 @@
 
 enum { PART_BYTES = 256 * 1024 };
 
-struct part_writer {
-    struct byte_writer writer; /* first, so that `flush` can find the rest */
-    struct store *store;
-    int64_t run_id;
-    size_t part_count;
-};
-
-static void insert_part(struct byte_writer *writer)
+void archive_insert(struct store *store, int64_t run_id, const struct byte_writer *packed)
 {
-    struct part_writer *parts = (struct part_writer *)writer;
-    int size = (int)(writer->at - writer->start);
+    size_t part = 0;
 
-    sql_run(parts->store, "INSERT INTO archive_rows (id, crc32, bytes) VALUES (?, ?, ?)",
-            CELLS(cell_key(parts->run_id, parts->part_count++),
-                  cell_integer((int64_t)crc32(0, writer->start, (unsigned)size)),
-                  {.type = SQLITE_BLOB, .size = size, .bytes = writer->start}));
-    writer->at = writer->start;
-}
+    for (const uint8_t *bytes = packed->start; bytes < packed->at; part++) {
+        int size = (int)min64(PART_BYTES, packed->at - bytes);
 
-void archive_insert(struct store *store, int64_t run_id, const struct record *record)
-{
-    uint8_t *buffer = memory_resize(NULL, PART_BYTES, 1);
-    struct part_writer parts = {
-        .writer = {buffer, buffer, buffer + PART_BYTES, insert_part},
-        .store = store,
-        .run_id = run_id,
-    };
-
-    run_pack(&parts.writer, record);
-    insert_part(&parts.writer);
-    free(buffer);
+        sql_run(store, "INSERT INTO archive_rows (id, crc32, bytes) VALUES (?, ?, ?)",
+                CELLS(cell_key(run_id, part),
+                      cell_integer((int64_t)crc32(0, bytes, (unsigned)size)),
+                      {.type = SQLITE_BLOB, .size = size, .bytes = bytes}));
+        bytes += size;
+    }
 }
 
 static void join_parts(struct store *store, int64_t run_id, struct byte_writer *whole)

@@ -37,15 +37,18 @@ static sqlite3_stmt *prepare_and_bind(const struct rows *rows)
 /* A statement keeps its parameters from one run to the next. About half of a job's cells are the
  * same as those of the job that had its place in the last batch, and these need no binding.
  */
-static void bind_changes(struct rows *rows, struct sql_cells row)
+static void set_cells(struct rows *rows, struct sql_cells row)
 {
     int status = SQLITE_OK;
 
     for (size_t i = 0; i < row.count && status == SQLITE_OK; i++) {
-        const struct sql_cell *cell = &row.items[i], *bound = &rows->cells[rows->cell_count + i];
+        const struct sql_cell *cell = &row.items[i];
+        struct sql_cell *last = &rows->cells[rows->cell_count + i];
 
-        if (cell->integer != bound->integer || cell->type != bound->type ||
-            cell->type == SQLITE_BLOB)
+        if (cell->integer == last->integer && cell->type == last->type && cell->type != SQLITE_BLOB)
+            continue;
+        *last = *cell;
+        if (rows->full_batch)
             status = sql_bind_cell(rows->full_batch, (int)(rows->cell_count + i) + 1, cell);
     }
     if (status != SQLITE_OK)
@@ -54,10 +57,9 @@ static void bind_changes(struct rows *rows, struct sql_cells row)
 
 void rows_add(struct rows *rows, struct sql_cells row)
 {
-    if (rows->full_batch)
-        bind_changes(rows, row);
+    set_cells(rows, row);
     rows->column_count = row.count;
-    memcpy(rows->cells + rows->cell_count, row.items, row.count * sizeof *row.items);
+
     rows->cell_count += row.count;
     if (rows->cell_count + row.count <= BATCH_CELLS)
         return;

@@ -1,10 +1,13 @@
 /* Saving a run: its name and version, who saved it and when. */
+#include <pthread.h>
 #include <pwd.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/zone.h"
+#include "report/store/archive.h"
 #include "report/store/rows.h"
 #include "report/store/schema.h"
 #include "report/store/tables.h"
@@ -25,6 +28,43 @@ int64_t run_latest_version(struct store *store, const char *name)
 {
     return sql_integer(store, "SELECT max(version) FROM run_rows WHERE name = ?",
                        CELLS(cell_text(name)));
+}
+
+/* What is saved of a record besides the rows of its views. Making it needs no database. */
+struct prepared_record {
+    const struct record *record;
+    struct byte_writer packed;
+    struct run_series *series;
+};
+
+static void *prepare_record(void *context)
+{
+    struct prepared_record *prepared = context;
+
+    prepared->packed = bytes_memory_writer();
+    run_pack(&prepared->packed, prepared->record);
+    prepared->series = series_create(prepared->record);
+    return NULL;
+}
+
+/* Most of a large save is SQLite inserting the jobs, so a second thread prepares the rest. */
+static void insert_record(struct store *store, int64_t run_id, const struct record *record)
+{
+    enum { LEAST_JOBS_FOR_THREAD = 10000 };
+    struct prepared_record prepared = {.record = record};
+    pthread_t thread;
+    bool has_thread = record->job_count >= LEAST_JOBS_FOR_THREAD &&
+                      pthread_create(&thread, NULL, prepare_record, &prepared) == 0;
+
+    view_rows_insert(store, run_id, record);
+    if (has_thread)
+        pthread_join(thread, NULL);
+    else
+        prepare_record(&prepared);
+    archive_insert(store, run_id, &prepared.packed);
+    series_insert(store, run_id, prepared.series);
+    free(prepared.packed.start);
+    series_destroy(prepared.series);
 }
 
 int64_t run_insert(struct store *store, const struct new_run *run)
@@ -48,11 +88,8 @@ int64_t run_insert(struct store *store, const struct new_run *run)
                 CELLS(cell_key(run_id, i), cell_text(run->settings[i].path),
                       cell_text(run->settings[i].value)));
     figures_insert(store, run_id, run->result);
-    if (run->record && !store->has_failed) {
-        archive_insert(store, run_id, run->record);
-        view_rows_insert(store, run_id, run->record);
-        series_insert(store, run_id, run->record);
-    }
+    if (run->record && !store->has_failed)
+        insert_record(store, run_id, run->record);
     return run_id;
 }
 

@@ -44,10 +44,11 @@ static void write_points(char *at, const struct series_point *points, size_t cou
     *at = '\0';
 }
 
-void series_insert(struct store *store, int64_t run_id, const struct record *record)
+void series_insert(struct store *store, int64_t run_id, const struct run_series *series)
 {
+    const struct record *record = series->record;
     const struct scenario *scenario = record->scenario;
-    struct run_series *series = series_create(record);
+
     char *points = memory_zeroed(series->step_count + 1, MAX_POINT_BYTES);
 
     for (size_t i = 0; i < series->line_count; i++) {
@@ -62,5 +63,4 @@ void series_insert(struct store *store, int64_t run_id, const struct record *rec
                       cell_integer(record->end_s), cell_text(points)));
     }
     free(points);
-    series_destroy(series);
 }

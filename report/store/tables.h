@@ -2,7 +2,9 @@
 #ifndef REPORT_STORE_TABLES_H
 #define REPORT_STORE_TABLES_H
 
+#include "report/analysis/capacity/series.h"
 #include "report/results/sweep.h"
+#include "report/store/codec/bytes.h"
 #include "report/store/sql.h"
 
 /* The columns of run_rows that run_entry_read takes, from the first column of a query on. */
@@ -49,10 +51,10 @@ void sweep_insert_problem(struct store *store, int64_t sweep_id, int64_t run, co
 
 /* What the views show of a record. */
 void view_rows_insert(struct store *store, int64_t run_id, const struct record *record);
-void series_insert(struct store *store, int64_t run_id, const struct record *record);
+void series_insert(struct store *store, int64_t run_id, const struct run_series *series);
 
 /* What the reports need of it. Reading fills the run's scenario and record, even if it fails. */
-void archive_insert(struct store *store, int64_t run_id, const struct record *record);
+void archive_insert(struct store *store, int64_t run_id, const struct byte_writer *packed);
 void archive_read(struct store *store, struct saved_run *run);
 
 #endif

@@ -14,8 +14,9 @@ static const char *const priority_names[MAX_PRIORITY] = {"9", "8", "7", "6", "5"
                                                          "4", "3", "2", "1"};
 
 struct sums {
-    /* By figure: a count, seconds or gpu_time. For a mean, it is the sum that is to be divided. */
-    int128 of[SUMMARY_FIGURE_COUNT];
+    /* Both are indexed by figure. For a mean, they hold the sum that is to be divided. */
+    int64_t of[SUMMARY_FIGURE_COUNT];       /* counts and seconds */
+    gpu_time time_of[SUMMARY_FIGURE_COUNT]; /* the figures in GPU-hours */
     struct cost held_cost, idle_cost, lost_cost, unmeasured_cost;
     uint32_t max_wait_s;
     uint32_t waited;     /* jobs whose wait is above 0 */
@@ -63,7 +64,7 @@ static const char *group_name(const struct scenario *scenario, enum grouping gro
     }
 }
 
-static void count_job(struct group_sums *groups, uint32_t id)
+static void count_job(const struct group_sums *groups, uint32_t id)
 {
     const struct job *job = scenario_job(groups->record->scenario, id);
     const struct job_result *result = &groups->record->jobs[id];
@@ -77,14 +78,17 @@ static void count_job(struct group_sums *groups, uint32_t id)
     if (result->outcome == OUTCOME_COMPLETED) {
         sums->of[FIGURE_COMPLETED]++;
         sums->of[FIGURE_MEAN_JCT] += result->finish_s - job->submit_s;
+    } else {
+        sums->of[FIGURE_STOPPED] += outcome_is_early(result->outcome);
+        sums->of[FIGURE_NEVER_STARTED] += result->first_start_s == NO_TIME_S;
     }
+    sums->of[FIGURE_PREEMPTIONS] += result->preemptions;
+    if (result->wait_s == 0)
+        return;
     if (spec_is_service(scenario_spec(groups->record->scenario, id)))
         sums->of[FIGURE_DOWNTIME] += result->wait_s;
-    sums->of[FIGURE_STOPPED] += outcome_is_early(result->outcome);
-    sums->of[FIGURE_NEVER_STARTED] += result->first_start_s == NO_TIME_S;
-    sums->of[FIGURE_PREEMPTIONS] += result->preemptions;
     sums->of[FIGURE_MEAN_WAIT] += result->wait_s;
-    sums->waited += result->wait_s > 0;
+    sums->waited++;
     sums->max_wait_s = (uint32_t)max64(sums->max_wait_s, result->wait_s);
 }
 
@@ -155,11 +159,12 @@ void group_sums_add(struct group_sums *groups, const struct attempt_usage *used)
     if (!job_range_has(groups->jobs, used->attempt->job))
         return;
 
-    int128 *of = sums_of(groups, used->job)->of;
+    struct sums *sums = sums_of(groups, used->job);
+    gpu_time *of = sums->time_of;
     struct held_time time = {0};
 
     held_time_add(&time, used->usage.mgpus, used->whole);
-    of[FIGURE_MOVES] += used->attempt->is_move;
+    sums->of[FIGURE_MOVES] += used->attempt->is_move;
     of[FIGURE_HELD_GPU_HOURS] += time.held;
     of[FIGURE_BUSY_GPU_HOURS] += time.busy;
     of[FIGURE_IDLE_GPU_HOURS] += held_time_idle(&time);
@@ -194,8 +199,10 @@ static uint32_t *list_waits(struct group_sums *groups)
 
 static void add_to_parent(struct sums *parent, const struct sums *child)
 {
-    for (enum figure figure = 0; figure < SUMMARY_FIGURE_COUNT; figure++)
+    for (enum figure figure = 0; figure < SUMMARY_FIGURE_COUNT; figure++) {
         parent->of[figure] += child->of[figure];
+        parent->time_of[figure] += child->time_of[figure];
+    }
     cost_add(&parent->held_cost, child->held_cost);
     cost_add(&parent->idle_cost, child->idle_cost);
     cost_add(&parent->lost_cost, child->lost_cost);
@@ -222,8 +229,9 @@ static struct summary summary_of(const struct sums *sums, const uint32_t *waits_
     double *figures = summary.figures;
 
     for (enum figure figure = 0; figure < SUMMARY_FIGURE_COUNT; figure++)
-        figures[figure] = figure_unit(figure) == UNIT_GPU_HOURS ? gpu_time_hours(sums->of[figure])
-                                                                : (double)sums->of[figure];
+        figures[figure] = figure_unit(figure) == UNIT_GPU_HOURS
+                              ? gpu_time_hours(sums->time_of[figure])
+                              : (double)sums->of[figure];
 
     double accepted = figures[FIGURE_JOBS] - figures[FIGURE_REJECTED];
     figures[FIGURE_MEAN_WAIT] /= accepted;

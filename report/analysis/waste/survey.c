@@ -100,15 +100,22 @@ static uint32_t count_samples_before(const struct survey *survey, int64_t at_s, 
     return guess;
 }
 
+bool survey_samples(struct survey *survey, const struct attempt *attempt)
+{
+    uint32_t end = count_samples_before(survey, attempt->finish_s, survey->passed_count);
+
+    survey->passed_count = end;
+    return end > 0 && survey->times_s[end - 1] >= attempt->start_s;
+}
+
 static void add_sighting(struct survey *survey, struct holder_account *account,
                          const struct attempt *attempt)
 {
-    uint32_t end = count_samples_before(survey, attempt->finish_s, survey->passed_count);
-    uint32_t first = count_samples_before(survey, attempt->start_s, end);
-
-    survey->passed_count = end;
-    if (first == end)
+    if (!survey_samples(survey, attempt))
         return;
+
+    uint32_t end = survey->passed_count;
+    uint32_t first = count_samples_before(survey, attempt->start_s, end);
     vec_push(&survey->sightings,
              (struct holder_sighting){attempt, account->last_sighting, first, end});
     account->last_sighting = (uint32_t)survey->sightings.count;

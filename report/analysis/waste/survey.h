@@ -13,6 +13,9 @@ struct survey *survey_open(const struct record *record, const struct waste_optio
 void survey_add(struct survey *survey, const struct attempt_usage *used);
 struct waste *survey_close(struct survey *survey, struct error *error);
 
+/* Does the attempt hold its GPUs at any sample? It is quickest if asked in order of finish. */
+bool survey_samples(struct survey *survey, const struct attempt *attempt);
+
 /* The rest is used only by the survey itself. */
 
 /* scope.c: which holder each attempt belongs to. */
