@@ -1,6 +1,6 @@
 /* calibration_report.h - the answer of `calibrate` in words, on a terminal and as JSON.
  *
- * docs/calibrate.md describes them.
+ * docs/advise.md describes them.
  */
 #ifndef REPORT_FORMAT_STUDY_CALIBRATION_REPORT_H
 #define REPORT_FORMAT_STUDY_CALIBRATION_REPORT_H
