@@ -1,4 +1,4 @@
-# make install    puts the program, its manual and its schema under $(DESTDIR)$(PREFIX)
+# make install    puts the program, its manual, its schema and the samples under $(DESTDIR)$(PREFIX)
 # make uninstall  takes them away again
 # make deb        packs the same files as $(BUILD)/quotasim_VERSION_ARCH.deb
 
@@ -7,8 +7,11 @@ DEB_PACKAGES := dpkg-dev
 TEST_PACKAGES += $(DEB_PACKAGES) groff-base
 
 MANUAL := $(BUILD)/quotasim.1
-# With the scenarios beside the pages, as in the source tree, so that their links hold.
-DOCUMENTS = LICENSE $(wildcard *.md) $(sort $(shell find docs scenarios -type f))
+# The scenarios are installed twice: beside the pages, which link to them, and as data, because
+# minimal systems and container images leave out /usr/share/doc.
+SCENARIOS = $(sort $(shell find scenarios -type f))
+DATA = quotasim.schema.json $(SCENARIOS)
+DOCUMENTS = LICENSE $(wildcard *.md) $(sort $(shell find docs -type f)) $(SCENARIOS)
 
 INSTALLED_PROGRAM = $(DESTDIR)$(PREFIX)/bin/quotasim
 INSTALLED_GATHERER = $(DESTDIR)$(PREFIX)/bin/quotasim-gather-pai
@@ -25,9 +28,9 @@ install:
 	install -D -m 755 scripts/quotasim-gather-pai "$(INSTALLED_GATHERER)"
 	install -D -m 644 $(MANUAL) "$(INSTALLED_MANUAL)"
 	install -D -m 644 packaging/completion.bash "$(INSTALLED_COMPLETION)"
-	install -D -m 644 -t "$(INSTALLED_DATA)" quotasim.schema.json
+	@for file in $(DATA); do install -D -m 644 $$file "$(INSTALLED_DATA)/$$file" || exit; done
 	@for file in $(DOCUMENTS); do install -D -m 644 $$file "$(INSTALLED_DOCUMENTS)/$$file" || exit; done
-	@echo "The manual and the scenarios are in $(INSTALLED_DOCUMENTS)"
+	@echo "The manual is in $(INSTALLED_DOCUMENTS), and the samples are in $(INSTALLED_DATA)/scenarios"
 
 uninstall:
 	rm -f "$(INSTALLED_PROGRAM)" "$(INSTALLED_GATHERER)"

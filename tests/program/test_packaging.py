@@ -55,9 +55,10 @@ def test_install_and_uninstall(quotasim):
     example = prefix / "share/doc/quotasim/scenarios/examples/tpu-slices.yaml"
     output(prefix / "bin/quotasim", "run", example, "--no-db")
     assert os.access(prefix / "bin/quotasim-gather-pai", os.X_OK)
-    for folder in ("docs", "scenarios"):  # the README's commands and links need all of these
-        installed = files_under(prefix / "share/doc/quotasim" / folder)
-        assert installed == files_under(quotasim.root / folder)
+    # The README's commands and links need all of these.
+    for folder in ("doc/quotasim/docs", "doc/quotasim/scenarios", "quotasim/scenarios"):
+        installed = prefix / "share" / folder
+        assert files_under(installed) == files_under(quotasim.root / installed.name)
     make(quotasim, "uninstall", f"DESTDIR={stage}", "PREFIX=/opt/q")
     assert files_under(stage) == {"opt/q/bin/other"}
 
@@ -71,6 +72,7 @@ def test_the_package_names_its_libraries_and_holds_a_working_program(quotasim):
     assert all(name in depends for name in ("libc6", "libyaml", "libsqlite3", "zlib1g", "tzdata"))
     output("dpkg-deb", "--extract", package, quotasim.folder / "root")
     version = output(quotasim.folder / "root/usr/bin/quotasim", "--version")
+    assert (quotasim.folder / "root/usr/share/quotasim/scenarios/exports/slurm/sacct.txt").exists()
     assert version == "quotasim " + output("dpkg-deb", "--field", package, "Version")
 
 
