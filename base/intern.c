@@ -82,3 +82,36 @@ void intern_free(struct intern *table)
     arena_free(&table->arena);
     *table = (struct intern){0};
 }
+
+uint32_t intern_add_text(struct intern *table, const char *text)
+{
+    return intern_add(table, text, strlen(text));
+}
+
+uint32_t intern_find_text(const struct intern *table, const char *text)
+{
+    return intern_find(table, text, strlen(text));
+}
+
+bool intern_is_new(struct intern *table, const char *text)
+{
+    size_t count = table->keys.count;
+
+    return intern_add_text(table, text) == count;
+}
+
+const char *intern_copy(struct intern *table, const char *text)
+{
+    uint32_t id = intern_add_text(table, text);
+
+    return table->keys.items[id].bytes;
+}
+
+const char *intern_unique(struct intern *table, const char *wanted)
+{
+    const char *name = wanted;
+
+    for (int turn = 2; intern_find_text(table, name) != NO_ID; turn++)
+        name = arena_printf(&table->arena, "%s-%d", wanted, turn);
+    return intern_copy(table, name);
+}

@@ -6,6 +6,7 @@
 #ifndef BASE_INTERN_H
 #define BASE_INTERN_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -33,6 +34,17 @@ uint32_t intern_add(struct intern *table, const void *key, size_t length);
 
 /* The key's id, or NO_ID. */
 uint32_t intern_find(const struct intern *table, const void *key, size_t length);
+
+/* The same two for a key that is a text. */
+uint32_t intern_add_text(struct intern *table, const char *text);
+uint32_t intern_find_text(const struct intern *table, const char *text);
+
+/* Add a text, and say whether it was missing before. */
+bool intern_is_new(struct intern *table, const char *text);
+/* Add a text, and return the table's copy of it. Equal texts give the same pointer. */
+const char *intern_copy(struct intern *table, const char *text);
+/* Add the first of `wanted`, `wanted`-2, `wanted`-3 and so on that is missing, and return it. */
+const char *intern_unique(struct intern *table, const char *wanted);
 
 void intern_free(struct intern *table);
 

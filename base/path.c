@@ -14,6 +14,11 @@ int path_folder_length(const char *path)
     return slash ? (int)(slash - path) + 1 : 0;
 }
 
+const char *path_beside(struct arena *arena, const char *file, const char *name)
+{
+    return arena_printf(arena, "%.*s%s", *name == '/' ? 0 : path_folder_length(file), file, name);
+}
+
 const char *path_follow_links(struct arena *arena, const char *path)
 {
     char next[PATH_MAX];
@@ -23,8 +28,7 @@ const char *path_follow_links(struct arena *arena, const char *path)
 
         if (length <= 0)
             break;
-        path = arena_printf(arena, "%.*s%.*s", next[0] == '/' ? 0 : path_folder_length(path), path,
-                            (int)length, next);
+        path = path_beside(arena, path, arena_text(arena, next, (size_t)length));
     }
     return path;
 }
@@ -56,4 +60,11 @@ bool path_is_pipe(const char *path)
     struct stat status;
 
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+bool path_is_folder(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }

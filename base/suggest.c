@@ -127,12 +127,28 @@ bool suggest_in_error(struct error *error, const char *typed, const char *const 
     return false;
 }
 
-bool suggest_name_in_error(struct error *error, const char *typed, const struct intern *names)
+/* The caller frees the array. */
+static const char **list_names(const struct intern *names)
 {
     const char **words = memory_zeroed(names->keys.count, sizeof *words);
 
     for (size_t i = 0; i < names->keys.count; i++)
         words[i] = names->keys.items[i].bytes;
+    return words;
+}
+
+void error_append_names(struct error *error, const struct intern *names)
+{
+    const char **words = list_names(names);
+
+    error_append_list(error, words, names->keys.count, "and");
+    free((void *)words);
+}
+
+bool suggest_name_in_error(struct error *error, const char *typed, const struct intern *names)
+{
+    const char **words = list_names(names);
+
     suggest_in_error(error, typed, words, names->keys.count);
     free((void *)words);
     return false;

@@ -37,4 +37,7 @@ void error_append_list(struct error *error, const char *const *words, size_t cou
 /* Like suggest_in_error, but the known words are the keys of a table. */
 bool suggest_name_in_error(struct error *error, const char *typed, const struct intern *names);
 
+/* Add `a, b and c` to a message, where the words are the keys of a table. */
+void error_append_names(struct error *error, const struct intern *names);
+
 #endif

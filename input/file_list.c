@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/output.h"
+#include "base/path.h"
 #include "input/field.h"
 
 static bool add_path(struct file_list *list, const char *path, const char *folder,
@@ -74,7 +75,6 @@ bool file_list_add(struct file_list *list, const char *path, struct error *error
 bool file_list_add_node(struct file_list *list, const struct yaml *node, const char *scenario_path,
                         struct error *error)
 {
-    const char *slash = scenario_path ? strrchr(scenario_path, '/') : NULL;
     struct yaml_items paths = yaml_as_list(node);
 
     for (uint32_t i = 0; i < paths.count; i++) {
@@ -82,9 +82,8 @@ bool file_list_add_node(struct file_list *list, const struct yaml *node, const c
 
         if (!field_text(&paths.items[i], &path, error))
             return false;
-        if (slash && *path != '/')
-            path = arena_printf(&list->arena, "%.*s/%s", (int)(slash - scenario_path),
-                                scenario_path, path);
+        if (scenario_path)
+            path = path_beside(&list->arena, scenario_path, path);
         if (!file_list_add(list, path, error))
             return field_failed(&paths.items[i], error);
     }
@@ -98,13 +97,6 @@ void file_list_free(struct file_list *list)
     intern_free(&list->identities);
     arena_free(&list->arena);
     *list = (struct file_list){0};
-}
-
-bool path_is_folder(const char *path)
-{
-    struct stat status;
-
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 /* The whole path of the folder that holds a file, ending in a slash; NULL if there is none. */

@@ -28,8 +28,6 @@ bool file_list_add_node(struct file_list *list, const struct yaml *node, const c
                         struct error *error);
 void file_list_free(struct file_list *list);
 
-bool path_is_folder(const char *path);
-
 /* How a scenario that is saved at `scenario_path` must write `path`, since the paths in a scenario
  * are relative to its own folder.
  */

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "base/suggest.h"
 
 void load_note(struct load *load, bool is_warning, const char *format, ...)
@@ -23,7 +24,7 @@ void load_note(struct load *load, bool is_warning, const char *format, ...)
 static uint32_t find_name(const struct intern *names, const char *kind, const char *name,
                           struct error *error)
 {
-    uint32_t id = intern_find(names, name, strlen(name));
+    uint32_t id = intern_find_text(names, name);
 
     if (id != NO_ID || !error)
         return id;
@@ -68,16 +69,12 @@ bool load_pool(const struct load *load, const struct yaml *node, uint32_t *pool,
 
 bool load_path(struct load *load, const struct yaml *node, const char **path, struct error *error)
 {
-    const char *slash = strrchr(load->path, '/');
     const char *name = NULL;
 
     if (!field_text(node, &name, error))
         return false;
-    if (name) {
-        int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - load->path) : 0;
-
-        *path = arena_printf(&load->scenario->arena, "%.*s%s", folder_length, load->path, name);
-    }
+    if (name)
+        *path = path_beside(&load->scenario->arena, load->path, name);
     return true;
 }
 

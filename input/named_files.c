@@ -80,15 +80,13 @@ static void add_value(struct named_files *files, const char *key, const char *na
     bool is_path = is_path_key(key);
 
     if (!name[0] || (!is_path && !strpbrk(name, "./")) ||
-        intern_find(&files->names, name, strlen(name)) != NO_ID)
+        intern_find_text(&files->names, name) != NO_ID)
         return;
 
-    int folder_length = name[0] == '/' ? 0 : path_folder_length(files->scenario_path);
-    const char *path =
-        arena_printf(&files->arena, "%.*s%s", folder_length, files->scenario_path, name);
+    const char *path = path_beside(&files->arena, files->scenario_path, name);
     if (!is_path && (stamp_of(path) == 0 || sqlite_file_is_any(path)))
         return;
-    intern_add(&files->names, name, strlen(name));
+    intern_add_text(&files->names, name);
     if (path_is_folder(path))
         add_folder(files, path);
     else

@@ -137,7 +137,7 @@ static void index_quotas(struct edit *edit, struct yaml *list, struct quota_inde
     for (struct yaml *entry = entries; entry < entries + list->count; entry++) {
         const char *name = name_of(entry);
 
-        if (name && intern_add(&index->names, name, strlen(name)) == index->entries.count)
+        if (name && intern_add_text(&index->names, name) == index->entries.count)
             vec_push(&index->entries, entry);
         else if (name)
             index->has_repeats = true;

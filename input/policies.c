@@ -122,7 +122,7 @@ static bool read_items(struct arena *arena, const struct yaml *node, const struc
 
     for (uint32_t i = 0; ok && i < list.count; i++)
         ok = read_item(arena, &list.items[i], param, &rows[i], error) &&
-             (intern_add(&names, rows[i].name, strlen(rows[i].name)) == i ||
+             (intern_add_text(&names, rows[i].name) == i ||
               field_error(error, &list.items[i], "\"%s\" is in this list twice; remove one",
                           rows[i].name));
     intern_free(&names);

@@ -6,11 +6,6 @@
 #include "input/capacity/hardware.h"
 #include "input/host.h"
 
-struct node_group {
-    int64_t count, gpus;
-    struct host host;
-};
-
 typedef VEC(struct node_group) node_groups;
 
 static bool refuse_nodes(const struct yaml *node, struct error *error)
@@ -169,11 +164,10 @@ static bool read_name(struct load *load, const struct yaml *map, struct pool *po
                       struct error *error)
 {
     const struct yaml *name = field_required(map, "name", "a100", error);
-    size_t count = load->pool_names.keys.count;
 
     if (!name || !field_text(name, &pool->name, error))
         return false;
-    return intern_add(&load->pool_names, pool->name, strlen(pool->name)) == count ||
+    return intern_is_new(&load->pool_names, pool->name) ||
            field_error(error, name, "there is already a pool named \"%s\"; rename one of them",
                        pool->name);
 }
@@ -258,7 +252,7 @@ struct pool *pools_read(struct load *load, const struct yaml *node, struct error
     scenario->pools = pools;
     if (list.count == 0) {
         *pools = (struct pool){.name = DEFAULT_POOL, .speed_ppm = PPM};
-        intern_add(&load->pool_names, pools->name, strlen(pools->name));
+        intern_add_text(&load->pool_names, pools->name);
     }
     return read_list(load, list, pools, error) ? pools : NULL;
 }

@@ -6,6 +6,12 @@
 
 #define DEFAULT_POOL "default"
 
+/* Some equal nodes. `gpus` and `host` are what each of them has. */
+struct node_group {
+    int64_t count, gpus;
+    struct host host;
+};
+
 /* Fill in the scenario's pools, and give them back for what is known only later: their calendars
  * and, where `node` lists none, the size of the one flat pool that stands in. NULL on failure.
  */

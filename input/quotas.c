@@ -144,7 +144,7 @@ static bool read_name(struct quota_tree_reader *tree, const struct yaml *map, st
     if (!name || !field_text(name, &quota->name, tree->error))
         return false;
 
-    uint32_t id = intern_add(&tree->load->quota_names, quota->name, strlen(quota->name));
+    uint32_t id = intern_add_text(&tree->load->quota_names, quota->name);
     if (id == ROOT_QUOTA && quota->parent != NO_ID && tree->has_default_root)
         return field_error(tree->error, name,
                            "\"%s\" is already the name of the root above several top-level quotas; "

@@ -26,15 +26,6 @@ struct source_draft {
     VEC(char) workload_changes; /* with no NUL until it is complete */
 };
 
-static const char *write_in_arena(struct arena *arena, const struct yaml *node)
-{
-    char *written = yaml_write(node);
-    const char *copy = arena_string(arena, written);
-
-    free(written);
-    return copy;
-}
-
 static bool read_variant(struct source *source, const struct yaml *map, struct variant *variant,
                          struct error *error)
 {
@@ -45,7 +36,7 @@ static bool read_variant(struct source *source, const struct yaml *map, struct v
                            "a variant maps paths to values, as in {quotas.lab.gpus: 16}");
     for (uint32_t i = 0; i < map->count; i++)
         settings[i] =
-            (struct setting){map->items[i].key, write_in_arena(&source->arena, &map->items[i])};
+            (struct setting){map->items[i].key, yaml_write_in(&source->arena, &map->items[i])};
     *variant = (struct variant){map->key, settings, map->count};
     return true;
 }
@@ -145,7 +136,7 @@ static bool change(struct source_draft *draft, const struct yaml *value, struct 
 {
     if (strncmp(value->key, "workloads", strlen("workloads")) == 0) {
         note_change(draft, value->key);
-        note_change(draft, write_in_arena(draft->arena, value));
+        note_change(draft, yaml_write_in(draft->arena, value));
     }
     return override_apply(&draft->top, value, &draft->quotas, draft->arena, error);
 }

@@ -108,3 +108,12 @@ char *yaml_write(const struct yaml *node)
     fclose(out);
     return text;
 }
+
+const char *yaml_write_in(struct arena *arena, const struct yaml *node)
+{
+    char *written = yaml_write(node);
+    const char *copy = arena_string(arena, written);
+
+    free(written);
+    return copy;
+}

@@ -58,5 +58,7 @@ struct yaml_items yaml_as_list(const struct yaml *node);
 
 /* A node in flow style, which reads back as the same tree. Release it with free(). */
 char *yaml_write(const struct yaml *node);
+/* The same, with the text in an arena. */
+const char *yaml_write_in(struct arena *arena, const struct yaml *node);
 
 #endif

@@ -44,7 +44,7 @@ static bool reach(struct yaml_reader *reader, int depth)
 static bool read_alias(struct yaml_reader *reader, int depth, struct yaml *node)
 {
     const char *name = (const char *)reader->syntax.event.data.alias.anchor;
-    uint32_t id = intern_find(&reader->anchor_names, name, strlen(name));
+    uint32_t id = intern_find_text(&reader->anchor_names, name);
 
     if (id == NO_ID)
         return error_at(reader->error, node->place,
@@ -93,7 +93,7 @@ static bool read_pair(struct yaml_reader *reader, int depth, struct yaml *value)
 /* Note that the latest mapping has an item's key. Gives the line where it had it before, or 0. */
 static uint32_t use_key(struct yaml_reader *reader, const struct yaml *item)
 {
-    uint32_t id = intern_add(&reader->keys, item->key, strlen(item->key));
+    uint32_t id = intern_add_text(&reader->keys, item->key);
 
     if (id == reader->key_uses.count)
         vec_push(&reader->key_uses, (struct key_use){0});
@@ -182,7 +182,7 @@ static bool read_value(struct yaml_reader *reader, int depth, struct yaml *node)
 static bool read_anchored(struct yaml_reader *reader, const char *name, int depth,
                           struct yaml *node)
 {
-    uint32_t id = intern_add(&reader->anchor_names, name, strlen(name));
+    uint32_t id = intern_add_text(&reader->anchor_names, name);
     int deepest_before = reader->deepest;
 
     if (id == reader->anchors.count)

@@ -27,7 +27,7 @@ struct size_counter {
 static void open_node(struct size_counter *counter, const yaml_event_t *event)
 {
     const char *name = syntax_anchor(event);
-    uint32_t anchor = name ? intern_add(&counter->anchor_names, name, strlen(name)) : NO_ID;
+    uint32_t anchor = name ? intern_add_text(&counter->anchor_names, name) : NO_ID;
 
     if (anchor == counter->anchors.count)
         vec_push(&counter->anchors, (struct extent){0});
@@ -46,7 +46,7 @@ static void close_node(struct size_counter *counter)
 
 static void expand_alias(struct size_counter *counter, const char *name)
 {
-    uint32_t anchor = intern_find(&counter->anchor_names, name, strlen(name));
+    uint32_t anchor = intern_find_text(&counter->anchor_names, name);
 
     if (anchor != NO_ID) {
         counter->total.nodes += counter->anchors.items[anchor].nodes;

@@ -75,6 +75,12 @@ int value_find_word(const char *text, const char *const *words, size_t count);
 /* The same, but a failure names the likely word and lists them all. */
 bool value_keyword(const char *text, const char *const *words, size_t count, int *index,
                    struct error *error);
+/* Is the text, exactly as it is written, in a list that ends in NULL? */
+bool value_is_listed(const char *text, const char *const *list);
+/* Write a name in lower case and without spaces, dashes and underscores, so that names which look
+ * alike are equal. It returns the length, and writes no NUL. */
+enum { MAX_FOLDED_BYTES = 256 };
+size_t value_fold_name(const char *name, char folded[MAX_FOLDED_BYTES]);
 /* true, yes, on, 1; false, no, off, 0. */
 bool value_bool(const char *text, bool *truth, struct error *error);
 /* Empty, none, null or ~; or off, and the false that YAML tools rewrite it as. */

@@ -81,3 +81,20 @@ bool value_is_none(const char *text)
     return is_at_end(text) || is_exactly(text, "none") || is_exactly(text, "off") ||
            is_exactly(text, "false") || is_exactly(text, "null") || is_exactly(text, "~");
 }
+
+bool value_is_listed(const char *text, const char *const *list)
+{
+    while (*list && strcmp(text, *list) != 0)
+        list++;
+    return *list != NULL;
+}
+
+size_t value_fold_name(const char *name, char folded[MAX_FOLDED_BYTES])
+{
+    size_t length = 0;
+
+    for (; *name && length < MAX_FOLDED_BYTES; name++)
+        if (!strchr(" _-", *name))
+            folded[length++] = to_lower(*name);
+    return length;
+}

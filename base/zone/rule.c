@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/parse/scan.h"
 #include "base/zone/table.h"
 
 enum { MAX_HOURS = 167, LAST_WEEK = 5, MARCH_FIRST = 60 };
@@ -15,14 +16,6 @@ struct change_day {
     int month, week, day;
     int64_t time_s;
 };
-
-static bool skip(const char **text, char letter)
-{
-    bool found = **text == letter;
-
-    *text += found;
-    return found;
-}
 
 static bool read_number(const char **text, int low, int high, int *number)
 {
@@ -38,12 +31,12 @@ static bool read_number(const char **text, int low, int high, int *number)
 
 static bool read_time(const char **text, int64_t *time_s)
 {
-    int sign = !skip(text, '+') && skip(text, '-') ? -1 : 1;
+    int sign = !take_char(text, '+') && take_char(text, '-') ? -1 : 1;
     int hours, minutes = 0, seconds = 0;
 
     if (!read_number(text, 0, MAX_HOURS, &hours) ||
-        (skip(text, ':') && !read_number(text, 0, 59, &minutes)) ||
-        (skip(text, ':') && !read_number(text, 0, 59, &seconds)))
+        (take_char(text, ':') && !read_number(text, 0, 59, &minutes)) ||
+        (take_char(text, ':') && !read_number(text, 0, 59, &seconds)))
         return false;
     *time_s = sign * (hours * HOUR_S + minutes * MINUTE_S + seconds);
     return true;
@@ -62,31 +55,31 @@ static bool read_offset(const char **text, struct era *era)
 
 static bool read_abbreviation(const char **text, struct era *era)
 {
-    bool is_quoted = skip(text, '<');
+    bool is_quoted = take_char(text, '<');
     size_t length = strcspn(*text, is_quoted ? ">" : "+-,0123456789");
 
     snprintf(era->abbreviation, sizeof era->abbreviation, "%.*s", (int)length, *text);
     *text += length;
-    return length > 0 && (!is_quoted || skip(text, '>'));
+    return length > 0 && (!is_quoted || take_char(text, '>'));
 }
 
 static bool read_day(const char **text, struct change_day *change)
 {
-    if (skip(text, 'M')) {
+    if (take_char(text, 'M')) {
         change->form = BY_WEEKDAY;
-        return read_number(text, 1, 12, &change->month) && skip(text, '.') &&
-               read_number(text, 1, LAST_WEEK, &change->week) && skip(text, '.') &&
+        return read_number(text, 1, 12, &change->month) && take_char(text, '.') &&
+               read_number(text, 1, LAST_WEEK, &change->week) && take_char(text, '.') &&
                read_number(text, 0, 6, &change->day);
     }
-    change->form = skip(text, 'J') ? BY_DAY_WITHOUT_LEAP : BY_DAY_FROM_ZERO;
+    change->form = take_char(text, 'J') ? BY_DAY_WITHOUT_LEAP : BY_DAY_FROM_ZERO;
     return read_number(text, change->form == BY_DAY_WITHOUT_LEAP, 365, &change->day);
 }
 
 static bool read_change(const char **text, struct change_day *change)
 {
     *change = (struct change_day){.time_s = 2 * HOUR_S};
-    return skip(text, ',') && read_day(text, change) &&
-           (!skip(text, '/') || read_time(text, &change->time_s));
+    return take_char(text, ',') && read_day(text, change) &&
+           (!take_char(text, '/') || read_time(text, &change->time_s));
 }
 
 static int64_t change_local_s(const struct change_day *change, int year)

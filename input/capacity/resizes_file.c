@@ -18,26 +18,14 @@ struct resizes_reader {
     uint32_t *quotas; /* by column, or NO_ID */
 };
 
-enum { MAX_FOLDED = 256 };
-
-static size_t fold(const char *name, char folded[MAX_FOLDED])
-{
-    size_t length = 0;
-
-    for (; *name && length < MAX_FOLDED; name++)
-        if (!strchr(" _-", *name))
-            folded[length++] = to_lower(*name);
-    return length;
-}
-
 static void fold_names(struct resizes_reader *reader)
 {
     const struct scenario *scenario = reader->load->scenario;
-    char folded[MAX_FOLDED];
+    char folded[MAX_FOLDED_BYTES];
 
     for (uint32_t quota = 0; quota < scenario->quota_count; quota++) {
-        uint32_t id =
-            intern_add(&reader->folded_names, folded, fold(scenario->quotas[quota].name, folded));
+        uint32_t id = intern_add(&reader->folded_names, folded,
+                                 value_fold_name(scenario->quotas[quota].name, folded));
 
         if (id < reader->folded_quotas.count)
             reader->folded_quotas.items[id] = NO_ID;
@@ -49,11 +37,11 @@ static void fold_names(struct resizes_reader *reader)
 static uint32_t find_quota(const struct resizes_reader *reader, const char *heading)
 {
     uint32_t quota = load_find_quota(reader->load, heading, NULL);
-    char folded[MAX_FOLDED];
+    char folded[MAX_FOLDED_BYTES];
 
     if (quota != NO_ID)
         return quota;
-    uint32_t id = intern_find(&reader->folded_names, folded, fold(heading, folded));
+    uint32_t id = intern_find(&reader->folded_names, folded, value_fold_name(heading, folded));
 
     return id == NO_ID ? NO_ID : reader->folded_quotas.items[id];
 }

@@ -156,3 +156,17 @@ bool windows_read(struct load *load, const struct yaml *node, const struct zone 
                                     interval_set_make(dated, dated_count)};
     return true;
 }
+
+bool windows_read_step(const struct yaml *map, bool is_last, int64_t *at_s, struct error *error)
+{
+    const struct yaml *length = yaml_get(map, "for");
+    int64_t length_s = 0;
+
+    if (!field_duration(length, 1, &length_s, error))
+        return false;
+    if (!length && !is_last)
+        return field_error(error, map, "only the last step may last; give this one a `for`");
+    *at_s = length ? *at_s + length_s : 0;
+    return *at_s <= MAX_TIME_S ||
+           field_error(error, map, "the steps add up to more than 100 years; shorten them");
+}

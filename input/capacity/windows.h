@@ -22,6 +22,10 @@ enum { DAY_HOURS = 24 };
 bool windows_read_hours(const struct yaml *list, double most, double weights[DAY_HOURS],
                         struct error *error);
 
+/* Read the `for` of a step that begins at `*at_s`, and move that on to the end of the step. Only
+ * the last step may have no `for`, and `*at_s` then becomes 0. */
+bool windows_read_step(const struct yaml *map, bool is_last, int64_t *at_s, struct error *error);
+
 /* A duration or a date, as seconds from the start: one second, or the whole of a date alone. */
 bool windows_read_time(const struct load *load, const struct yaml *node, const struct zone *zone,
                        struct interval *named, struct error *error);

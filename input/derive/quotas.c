@@ -68,7 +68,7 @@ static void write_peak(const struct survey *survey, FILE *out)
 
 size_t derive_write_quotas(struct survey *survey, FILE *out)
 {
-    const char *root = "cluster";
+    const char *root = intern_unique(&survey->team_names, "cluster");
     int64_t gpus = min64(divide_up(survey->cluster.peak_mgpus, GPU_MGPUS), MAX_GPUS),
             teams_gpus = 0;
 
@@ -78,8 +78,6 @@ size_t derive_write_quotas(struct survey *survey, FILE *out)
         gpus = max64(gpus, team_gpus(&survey->teams.items[i]));
         teams_gpus += *survey->teams.items[i].name ? team_gpus(&survey->teams.items[i]) : 0;
     }
-    for (int i = 2; intern_find(&survey->team_names, root, strlen(root)) != NO_ID; i++)
-        root = arena_printf(&survey->arena, "cluster-%d", i);
     fprintf(out,
             "# GPUs are counted, not placed. To see fragmentation, give the real nodes:\n"
             "# pools: [{name: gpu, nodes: %" PRId64 ", gpus_per_node: 8}]\n\n",

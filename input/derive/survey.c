@@ -5,7 +5,7 @@
 
 static uint32_t find_team(struct survey *survey, const char *name)
 {
-    uint32_t id = intern_add(&survey->team_names, name, strlen(name));
+    uint32_t id = intern_add_text(&survey->team_names, name);
 
     if (id == survey->teams.count)
         vec_push(&survey->teams,
@@ -161,14 +161,6 @@ static void measure_team(struct surveyed_team *team)
     free(levels.items);
 }
 
-static void measure_cluster(struct survey *survey)
-{
-    for (size_t i = 0; i < survey->teams.count; i++)
-        for (size_t k = 0; k < survey->teams.items[i].changes.count; k++)
-            vec_push(&survey->cluster.changes, survey->teams.items[i].changes.items[k]);
-    measure_team(&survey->cluster);
-}
-
 static bool refuse_empty(const struct survey *survey, struct error *error)
 {
     (void)error_input(error, "%s", "");
@@ -199,9 +191,11 @@ bool survey_take(struct survey *survey, const char *path, const struct yaml *ent
                           "header of each, or give each file to --from",
                           basename(path), survey->twins));
     track_sort(&survey->submits);
-    for (size_t i = 0; i < survey->teams.count; i++)
+    for (size_t i = 0; i < survey->teams.count; i++) {
         measure_team(&survey->teams.items[i]);
-    measure_cluster(survey);
+        track_append(&survey->cluster.changes, &survey->teams.items[i].changes);
+    }
+    measure_team(&survey->cluster);
     return true;
 }
 

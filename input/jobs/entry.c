@@ -142,7 +142,7 @@ static bool choose_seed(struct builder *builder, struct entry *entry, struct err
     const char *kind = entry->kind == ENTRY_LISTED && strcmp(key, "name") != 0 ? "listed " : "";
     const char *label = arena_printf(&builder->scratch, "%s%s %s", kind, key,
                                      strcmp(key, "trace") == 0 ? "" : text);
-    uint32_t id = intern_add(&builder->labels, label, strlen(label));
+    uint32_t id = intern_add_text(&builder->labels, label);
 
     if (id == builder->label_uses.count)
         vec_push(&builder->label_uses, 0);

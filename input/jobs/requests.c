@@ -96,11 +96,8 @@ uint32_t requests_add(struct requests *requests, const struct job_values *values
         grow(requests);
     *find_slot(requests, request) = id + 1;
     vec_push(&requests->list, request);
-    if (place.file) {
-        uint32_t file = intern_add(&requests->files, place.file, strlen(place.file));
-
-        place.file = requests->files.keys.items[file].bytes;
-    }
+    if (place.file)
+        place.file = intern_copy(&requests->files, place.file);
     vec_push(&requests->places, place);
     return id;
 }

@@ -48,11 +48,10 @@ static const struct series_set *find_or_read(struct series_cache *cache, const s
                                              struct error *error)
 {
     struct scenario *scenario = load->scenario;
-    char *written = yaml_write(map);
+    const char *written = yaml_write_in(&scenario->arena, map);
     const char *key = arena_printf(&scenario->arena, "%s %s", zone_name(scenario->zone), written);
-    uint32_t id = intern_add(&cache->keys, key, strlen(key));
+    uint32_t id = intern_add_text(&cache->keys, key);
 
-    free(written);
     if (id == cache->sets.count)
         vec_push(&cache->sets, NULL);
     if (!cache->sets.items[id])

@@ -224,7 +224,7 @@ bool job_value_parse(struct job_terms *terms, const struct load *load, enum job_
     case JOB_USER:
     case JOB_QOS:
     case JOB_PARTITION:
-        *value = intern_add(names_of(terms, key), text, strlen(text));
+        *value = intern_add_text(names_of(terms, key), text);
         return true;
     case JOB_SUBMIT:
         return parse_submit(load, text, value, error);

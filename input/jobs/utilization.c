@@ -1,5 +1,6 @@
 #include "input/jobs/utilization.h"
 
+#include "input/capacity/windows.h"
 #include "input/draw.h"
 #include "input/series/match/account.h"
 
@@ -132,25 +133,18 @@ static bool read_reading(struct utilization *utilization, const struct yaml *map
     return true;
 }
 
-/* `*at_s` moves on to the step's end, or to 0 if it lasts. */
 static bool read_step(const struct yaml *map, bool is_last, struct profile_step *step,
                       int64_t *at_s, struct error *error)
 {
     static const char *const keys[] = {"for", "gpu", "memory"};
-    const struct yaml *length = yaml_get(map, "for");
-    int64_t length_s = 0, gpu_ppm, memory_ppm;
+    int64_t gpu_ppm, memory_ppm;
 
     if (!field_keys(map, keys, COUNT_OF(keys), error) ||
-        !field_duration(length, 1, &length_s, error) ||
         !read_share(NULL, yaml_get(map, "gpu"), &gpu_ppm, error) ||
         !read_share(NULL, yaml_get(map, "memory"), &memory_ppm, error))
         return false;
-    if (!length && !is_last)
-        return field_error(error, map, "only the last step may last; give this one a `for`");
     *step = (struct profile_step){*at_s, {(int32_t)gpu_ppm, (int32_t)memory_ppm}, {0}};
-    *at_s = length ? *at_s + length_s : 0;
-    return *at_s <= MAX_TIME_S ||
-           field_error(error, map, "the steps add up to more than 100 years; shorten them");
+    return windows_read_step(map, is_last, at_s, error);
 }
 
 static bool read_steps(struct utilization *utilization, const struct yaml *list, struct form *form,

@@ -40,28 +40,20 @@ static bool read_hourly(const struct yaml *map, struct arena *arena, struct curv
     return true;
 }
 
-/* `*at_s` moves on to the step's end, or to 0 if the step lasts. */
 static bool read_step(const struct yaml *map, bool is_last, struct curve_point *point,
                       int64_t *at_s, struct error *error)
 {
     static const char *const keys[] = {"for", "load"};
-    const struct yaml *length = yaml_get(map, "for");
-    int64_t length_s = 0;
 
     if (map->kind != YAML_MAP)
         return field_error(error, map,
                            "this is no step; write {for: 6h, load: 4}, or put a load for each "
                            "hour of the day under `hourly`");
-    if (!field_keys(map, keys, COUNT_OF(keys), error) || !field_required(map, "load", "4", error) ||
-        !field_duration(length, 1, &length_s, error) ||
-        !read_amount(yaml_get(map, "load"), &point->value_ppm, error))
-        return false;
-    if (!length && !is_last)
-        return field_error(error, map, "only the last step may last; give this one a `for`");
     point->at_s = *at_s;
-    *at_s = length ? *at_s + length_s : 0;
-    return *at_s <= MAX_TIME_S ||
-           field_error(error, map, "the steps add up to more than 100 years; shorten them");
+    return field_keys(map, keys, COUNT_OF(keys), error) &&
+           field_required(map, "load", "4", error) &&
+           read_amount(yaml_get(map, "load"), &point->value_ppm, error) &&
+           windows_read_step(map, is_last, at_s, error);
 }
 
 static bool read_steps(const struct yaml *list, struct arena *arena, struct curve *curve,

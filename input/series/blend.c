@@ -123,8 +123,7 @@ static void add_device(struct blend *blend, const struct source *sources, size_t
         if (count > 1) {
             track = (struct track){0};
             for (const struct source *source = sources; source < sources + count; source++)
-                for (size_t i = 0; i < source->tracks[channel].count; i++)
-                    vec_push(&track, source->tracks[channel].items[i]);
+                track_append(&track, &source->tracks[channel]);
             track_sort(&track);
             vec_push(&blend->joined, track);
         }

@@ -14,7 +14,7 @@ void note_list_add(struct note_list *list, bool is_warning, const char *format, 
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
 
-    uint32_t id = intern_add(&list->texts, text, strlen(text));
+    uint32_t id = intern_add_text(&list->texts, text);
     if (id == list->notes.count)
         vec_push(&list->notes, (struct note){is_warning, list->texts.keys.items[id].bytes});
 }

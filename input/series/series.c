@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "base/suggest.h"
 #include "input/reading.h"
 #include "input/series/blend.h"
@@ -221,7 +222,7 @@ struct intern series_names(const struct series_set *set)
 
     for (uint32_t id = 0; id < set->source_count; id++)
         if (name_source(set, &set->sources[id], &series) && *series.name)
-            intern_add(&names, series.name, strlen(series.name));
+            intern_add_text(&names, series.name);
     return names;
 }
 

@@ -9,6 +9,12 @@ static int compare_points(const void *left, const void *right)
     return (a->value > b->value) - (a->value < b->value);
 }
 
+void track_append(struct track *track, const struct track *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        vec_push(track, more->items[i]);
+}
+
 void track_sort(struct track *track)
 {
     for (size_t i = 1; i < track->count; i++) {

@@ -17,6 +17,8 @@ struct track {
     size_t count, room;
 };
 
+void track_append(struct track *track, const struct track *more);
+
 /* By time, then by value. A track that is in order takes linear time. */
 void track_sort(struct track *track);
 

@@ -1,5 +1,6 @@
 #include "input/site/account.h"
 
+#include "base/parse/value.h"
 #include <stdarg.h>
 #include <string.h>
 
@@ -14,7 +15,7 @@ void account_add(struct account *account, enum account_kind kind, const char *su
     vsnprintf(text + 1, sizeof text - 1, format, arguments);
     va_end(arguments);
 
-    uint32_t id = intern_add(&account->texts, text, strlen(text));
+    uint32_t id = intern_add_text(&account->texts, text);
     if (id == account->entries.count)
         vec_push(
             &account->entries,
@@ -40,11 +41,8 @@ void account_unread_keys(struct account *account, const char *subject, const cha
         const struct yaml *item = &map->items[i];
         bool is_empty =
             item->kind == YAML_SCALAR ? yaml_is_null(item) || !*item->text : !item->count;
-        const char *const *key = known;
 
-        while (*key && strcmp(*key, item->key) != 0)
-            key++;
-        if (!*key && !is_empty)
+        if (!is_empty && !value_is_listed(item->key, known))
             account_add(account, ACCOUNT_LEFT_OUT, subject, "%s%.80s", prefix, item->key);
     }
 }

@@ -57,6 +57,11 @@ struct draft *draft_list(struct draft *parent, const char *key)
     return add(parent, key, YAML_LIST);
 }
 
+struct draft *draft_row(struct draft *parent, const char *key)
+{
+    return draft_map(draft_list(parent, key), NULL);
+}
+
 void draft_adopt(struct draft *parent, const char *key, const struct draft *map)
 {
     struct draft *node = draft_map(parent, key);
@@ -87,11 +92,7 @@ static const char *as_scalar(struct arena *arena, const char *text)
     if (is_plain(text))
         return arena_string(arena, text);
 
-    char *quoted = yaml_write(&(struct yaml){.key = "", .text = text, .is_quoted = true});
-    const char *copy = arena_string(arena, quoted);
-
-    free(quoted);
-    return copy;
+    return yaml_write_in(arena, &(struct yaml){.key = "", .text = text, .is_quoted = true});
 }
 
 struct draft *draft_text(struct draft *parent, const char *key, const char *text)
@@ -113,6 +114,30 @@ struct draft *draft_value(struct draft *parent, const char *key, const char *for
 struct draft *draft_gpus(struct draft *parent, const char *key, int64_t mgpus)
 {
     return draft_value(parent, key, "%.12g", mgpus_to_gpus(mgpus));
+}
+
+struct draft *draft_whole(struct draft *parent, const char *key, int64_t whole)
+{
+    return draft_value(parent, key, "%" PRId64, whole);
+}
+
+struct draft *draft_cpus(struct draft *parent, const char *key, int64_t microcpus)
+{
+    return draft_value(parent, key, "%.15g", (double)microcpus / (double)CPU_MICROCPUS);
+}
+
+struct draft *draft_bytes(struct draft *parent, const char *key, int64_t bytes)
+{
+    static const struct {
+        const char *name;
+        int64_t bytes;
+    } units[] = {{"GiB", 1 << 30}, {"GB", 1000000000}, {"MiB", 1 << 20},
+                 {"MB", 1000000},  {"KiB", 1 << 10},   {"B", 1}};
+    size_t unit = 0;
+
+    while (bytes % units[unit].bytes != 0)
+        unit++;
+    return draft_value(parent, key, "%" PRId64 "%s", bytes / units[unit].bytes, units[unit].name);
 }
 
 struct draft *draft_duration(struct draft *parent, const char *key, int64_t duration_s)
@@ -147,12 +172,8 @@ struct draft *draft_copy(struct draft *parent, const char *key, const struct yam
 {
     struct draft *copy = add(parent, key, (enum yaml_kind)node->kind);
 
-    if (node->kind == YAML_SCALAR) {
-        char *written = yaml_write(node);
-
-        copy->written = arena_string(parent->arena, written);
-        free(written);
-    }
+    if (node->kind == YAML_SCALAR)
+        copy->written = yaml_write_in(parent->arena, node);
     if (node->kind == YAML_LIST)
         copy->first = copy->last = NULL;
     for (uint32_t i = 0; i < node->count; i++)
@@ -276,4 +297,18 @@ void draft_write(const struct draft *top, enum draft_style style, FILE *out)
         write_entry(item, style, 0, false, out);
         is_first = false;
     }
+}
+
+const char *draft_to_text(const struct draft *top, enum draft_style style)
+{
+    char *text = NULL;
+    size_t length;
+    FILE *out = memory_stream(&text, &length);
+
+    draft_write(top, style, out);
+    fclose(out);
+
+    const char *copy = arena_text(top->arena, text, length);
+    free(text);
+    return copy;
 }

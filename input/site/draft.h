@@ -32,6 +32,8 @@ struct draft *draft_find(const struct draft *map, const char *key);
 /* These two return the mapping or list that is under the key already, if there is one. */
 struct draft *draft_map(struct draft *parent, const char *key);
 struct draft *draft_list(struct draft *parent, const char *key);
+/* Add an empty mapping to the list that is under the key. */
+struct draft *draft_row(struct draft *parent, const char *key);
 
 /* Text from outside, such as a name. It is quoted if any reader of YAML could take it for a number,
  * a date or a truth value.
@@ -40,7 +42,11 @@ struct draft *draft_text(struct draft *parent, const char *key, const char *text
 /* YAML of the program's own, such as a number or a keyword. It is written as it is. */
 __attribute__((format(printf, 3, 4))) struct draft *
 draft_value(struct draft *parent, const char *key, const char *format, ...);
+struct draft *draft_whole(struct draft *parent, const char *key, int64_t whole);
 struct draft *draft_gpus(struct draft *parent, const char *key, int64_t mgpus);
+struct draft *draft_cpus(struct draft *parent, const char *key, int64_t microcpus);
+/* An amount of memory, in the largest unit that divides it. */
+struct draft *draft_bytes(struct draft *parent, const char *key, int64_t bytes);
 struct draft *draft_duration(struct draft *parent, const char *key, int64_t duration_s);
 /* A set of priorities, which is not empty, as 4, 1-3 or [1, 2, 5]. */
 struct draft *draft_priorities(struct draft *parent, const char *key, unsigned set);
@@ -59,6 +65,8 @@ enum draft_style {
     DRAFT_MANIFEST, /* one value on each line, as Kubernetes writes it */
 };
 void draft_write(const struct draft *top, enum draft_style style, FILE *out);
+/* The same as a text in the document's arena. */
+const char *draft_to_text(const struct draft *top, enum draft_style style);
 
 /* Write text as lines of comment, for YAML or for a shell, that are indented by `indent` spaces. */
 void write_comment_lines(FILE *out, int indent, const char *text);

@@ -14,7 +14,7 @@ const struct export_target *export_target_find(const char *name, struct error *e
             return (*site)->target;
     for (const struct site *const *site = sites; *site; site++)
         if ((*site)->target)
-            intern_add(&names, (*site)->target->name, strlen((*site)->target->name));
+            intern_add_text(&names, (*site)->target->name);
     (void)error_input(error, "there is no target named \"%s\"", name);
     suggest_name_in_error(error, name, &names);
     intern_free(&names);
@@ -28,7 +28,7 @@ static bool path_matches(const char *pattern, const char *path)
     return !*pattern && !*path;
 }
 
-bool export_target_carries(const struct export_target *target, const char *path)
+static bool target_carries(const struct export_target *target, const char *path)
 {
     const char *const *pattern = target->paths;
 
@@ -103,7 +103,7 @@ static void refuse_unlisted(struct export *export)
                                                   setting->owner ? "*" : NULL, setting->key)
                                   .path;
 
-        if (!export_target_carries(export->target, general))
+        if (!target_carries(export->target, general))
             setting->refusal = refusal;
     }
 }

@@ -53,11 +53,6 @@ struct export_target {
 /* The target with a name, or NULL with an error that lists them. */
 const struct export_target *export_target_find(const char *name, struct error *error);
 
-/* Can a target carry a setting, for some values at least? Write `*` for a quota's name that has a
- * dot in it. To learn about one value, run export_policy and count its refusals.
- */
-bool export_target_carries(const struct export_target *target, const char *path);
-
 /* Start from an `export` that has only its `target`. Afterwards its `text`, `settings` and
  * `warnings` are valid, until export_free or source_close.
  */

@@ -52,21 +52,11 @@ static void begin_scenario(struct import *import)
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         draft_map(import->scenario, keys[i]);
 
-    struct draft *site = draft_map(import->scenario, "site");
-    draft_text(site, "kind", import->site->name);
-    draft_comment(site, "What `quotasim export` needs to take a policy back to the site. No run "
-                        "depends on it.");
-}
-
-static char *write_scenario(const struct import *import)
-{
-    char *text = NULL;
-    size_t length;
-    FILE *out = memory_stream(&text, &length);
-
-    draft_write(import->scenario, DRAFT_SCENARIO, out);
-    fclose(out);
-    return text;
+    import->for_export = draft_find(import->scenario, "site");
+    draft_text(import->for_export, "kind", import->site->name);
+    draft_comment(import->for_export,
+                  "What `quotasim export` needs to take a policy back to the site. No run "
+                  "depends on it.");
 }
 
 /* The scenario is not saved when it does not load, so a place in it would be of no use. */
@@ -84,11 +74,10 @@ static bool explain_refusal(const struct import *import, struct error *error)
 /* Load the scenario as `run` will, and keep what the loader says of its files. */
 static bool try_scenario(struct import *import, struct error *error)
 {
-    char *text = write_scenario(import);
+    const char *text = draft_to_text(import->scenario, DRAFT_SCENARIO);
     struct source *source = source_open_text(import->request->scenario_path, text, error);
     struct scenario *loaded = source ? source_load(source, &(struct load_options){0}, error) : NULL;
 
-    free(text);
     for (uint32_t i = 0; loaded && i < loaded->note_count; i++)
         account_add(&import->account, loaded->notes[i].is_warning ? ACCOUNT_WARNING : ACCOUNT_READ,
                     NULL, "%s", loaded->notes[i].text);
@@ -123,7 +112,7 @@ char *import_scenario(struct import *import, struct error *error)
         return NULL;
     draft_comment(import->scenario, "A scenario imported from %s by `quotasim init --from`.%s",
                   import->site->title, account_paragraphs(&import->account, &import->arena));
-    return write_scenario(import);
+    return memory_copy_text(draft_to_text(import->scenario, DRAFT_SCENARIO));
 }
 
 void import_free(struct import *import)
@@ -168,12 +157,27 @@ bool import_refuse_no_accelerator(const struct import *import, const struct inte
         return false;
     }
 
-    const char **names = memory_zeroed(count, sizeof *names);
-    for (size_t i = 0; i < count; i++)
-        names[i] = resources->keys.items[i].bytes;
     error_append(error, ". Its resources are ");
-    error_append_list(error, names, count, "and");
+    error_append_names(error, resources);
     error_append(error, "; if one of them is an accelerator, name it with --gpu-resource NAME");
-    free((void *)names);
     return false;
+}
+
+const char *import_hint(struct import *import, const char *opening)
+{
+    const char *hint = import->site ? import->site->export_hint : NULL;
+
+    return hint ? arena_printf(&import->arena, "%s%s", opening, hint) : "";
+}
+
+void import_write_nodes(struct draft *pool, struct node_group group, bool is_only)
+{
+    struct draft *map = is_only ? pool : draft_row(pool, "nodes");
+
+    draft_whole(map, is_only ? "nodes" : "count", group.count);
+    draft_whole(map, is_only ? "gpus_per_node" : "gpus", group.gpus);
+    if (group.host.microcpus > 0)
+        draft_cpus(map, is_only ? "cpus_per_node" : "cpus", group.host.microcpus);
+    if (group.host.memory_bytes > 0)
+        draft_bytes(map, is_only ? "memory_per_node" : "memory", group.host.memory_bytes);
 }

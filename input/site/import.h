@@ -7,6 +7,7 @@
 #ifndef INPUT_SITE_IMPORT_H
 #define INPUT_SITE_IMPORT_H
 
+#include "input/pools.h"
 #include "input/site/account.h"
 #include "input/site/draft.h"
 #include "input/site/site.h"
@@ -41,12 +42,11 @@ struct import {
     struct file_list readings; /* utilization in a general format, such as DCGM's */
 
     struct account account;
-    /* The top level. Its keys keep a fixed order, whichever is filled in first. The mapping `site`
-     * is for whatever the site's export must carry back, and already has its `kind`.
-     */
+    /* The top level. Its keys keep a fixed order, whichever is filled in first. */
     struct draft *scenario;
-    struct draft *trace;     /* the entry that import_add_trace made, or NULL */
-    struct yaml trace_paths; /* its files, as they are reached from the working folder */
+    struct draft *for_export; /* its `site`, for what an export must take back to the site */
+    struct draft *trace;      /* the entry that import_add_trace made, or NULL */
+    struct yaml trace_paths;  /* its files, as they are reached from the working folder */
     bool uses_tables;
 
     struct intern quota_ids, quota_names;
@@ -59,6 +59,16 @@ struct import {
  */
 char *import_scenario(struct import *import, struct error *error);
 void import_free(struct import *import);
+
+/* For a message: `opening`, such as "; to export it, ", and then the site's `export_hint`. It is ""
+ * if there is none. */
+const char *import_hint(struct import *import, const char *opening);
+
+/* Pools. */
+
+/* Write a group of equal nodes into a pool's entry: as the pool's own keys if it is the only group,
+ * and otherwise as an item of its `nodes`. CPUs or memory of 0 are left out. */
+void import_write_nodes(struct draft *pool, struct node_group group, bool is_only);
 
 /* Quotas. */
 
@@ -86,9 +96,9 @@ struct draft *import_add_trace(struct import *import, const struct file_list *fi
  */
 const struct yaml *import_trace_entry(struct import *import, const char **path,
                                       struct error *error);
-/* Write under `key` the paths of some files. Many files of one folder become that folder. */
-void import_write_paths(struct import *import, struct draft *map, const char *key,
-                        const struct file_list *files);
+/* Give that entry the readings in some of the site's own files. If there are none of those and no
+ * other readings, it warns, and `hint` says how to export some. */
+void import_add_readings(struct import *import, const struct file_list *files, const char *hint);
 /* Set the scenario's `start` and `measure` to the time that the history covers, in Unix time. It
  * warns if that is too short to judge a policy by.
  */

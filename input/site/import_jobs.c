@@ -9,7 +9,9 @@
 
 enum { MOST_LISTED_FILES = 8, MOST_MADE_UP_WORKLOADS = 20 };
 
-/* The readers of a site's own formats pass over a folder's other files. Those of tables do not. */
+/* Write the paths of some files under `key`. With `may_use_folders`, many files of one folder
+ * become that folder. That suits only a site's own formats, whose readers pass over the folder's
+ * other files. */
 static void write_paths(struct import *import, struct draft *map, const char *key,
                         const struct file_list *files, bool may_use_folders)
 {
@@ -21,7 +23,7 @@ static void write_paths(struct import *import, struct draft *map, const char *ke
             may_use_folders && file->folder && files->files.count > MOST_LISTED_FILES;
         const char *path = uses_folder ? file->folder : file->path;
 
-        intern_add(&paths, path, strlen(path));
+        intern_add_text(&paths, path);
     }
     for (size_t i = 0; i < paths.keys.count; i++) {
         const char *path = path_from_scenario(&import->arena, import->request->scenario_path,
@@ -35,16 +37,24 @@ static void write_paths(struct import *import, struct draft *map, const char *ke
     intern_free(&paths);
 }
 
-void import_write_paths(struct import *import, struct draft *map, const char *key,
-                        const struct file_list *files)
+void import_add_readings(struct import *import, const struct file_list *files, const char *hint)
 {
-    write_paths(import, map, key, files, true);
+    if (files->files.count > 0) {
+        struct draft *utilization = draft_map(import->trace, "utilization");
+
+        write_paths(import, utilization, "file", files, true);
+        draft_text(utilization, "format", import->site->name);
+        draft_value(utilization, "align", "recorded");
+    } else if (import->readings.files.count == 0) {
+        account_add(&import->account, ACCOUNT_WARNING, NULL,
+                    "no file has readings, so idle GPUs cannot be found; %s", hint);
+    }
 }
 
 struct draft *import_add_trace(struct import *import, const struct file_list *files,
                                const char *format)
 {
-    struct draft *entry = draft_map(draft_list(import->scenario, "workloads"), NULL);
+    struct draft *entry = draft_row(import->scenario, "workloads");
     struct yaml *paths = arena_alloc(&import->arena, files->files.count, sizeof *paths);
 
     write_paths(import, entry, "trace", files, format != NULL);
@@ -78,18 +88,11 @@ static bool apply_settings(struct import *import, struct error *error)
 
 const struct yaml *import_trace_entry(struct import *import, const char **path, struct error *error)
 {
-    char *text = NULL;
-    size_t length;
-
     if (!apply_settings(import, error))
         return NULL;
 
-    FILE *out = memory_stream(&text, &length);
-    draft_write(import->trace, DRAFT_MANIFEST, out);
-    fclose(out);
-
+    const char *text = draft_to_text(import->trace, DRAFT_MANIFEST);
     const struct yaml *read = yaml_read_value("--from", text, &import->arena, error);
-    free(text);
     if (!read)
         return NULL;
 
@@ -152,7 +155,6 @@ bool import_finish_trace(struct import *import, struct error *error)
 
 void import_set_span(struct import *import, struct interval span)
 {
-    const char *hint = import->site->export_hint;
     int64_t length_s = max64(span.to_s - span.from_s, 1);
     struct draft *measure = draft_map(import->scenario, "measure");
 
@@ -162,10 +164,9 @@ void import_set_span(struct import *import, struct interval span)
     if (length_s < 2 * WEEK_S)
         account_add(&import->account, ACCOUNT_WARNING, NULL,
                     "the job history covers only %.1f %s, which is too short to judge a policy "
-                    "by. Use two weeks or more%s%s",
+                    "by. Use two weeks or more%s",
                     (double)length_s / (length_s < DAY_S ? HOUR_S : DAY_S),
-                    length_s < DAY_S ? "hours" : "days", hint ? "; to export them, " : "",
-                    hint ? hint : "");
+                    length_s < DAY_S ? "hours" : "days", import_hint(import, "; to export them, "));
 }
 
 /* What a quota can count on in a pool: its size, or else a share of what it may borrow. */
@@ -195,7 +196,7 @@ static bool make_up_workload(struct import *import, const struct scenario *loade
     if (job_mgpus == 0)
         return false;
 
-    struct draft *entry = draft_map(draft_list(import->scenario, "workloads"), NULL);
+    struct draft *entry = draft_row(import->scenario, "workloads");
     draft_text(entry, "name", arena_printf(&import->arena, "made-up-%s", quota));
     draft_text(entry, "quota", quota);
     if (loaded->pool_count > 1)
@@ -210,7 +211,6 @@ static bool make_up_workload(struct import *import, const struct scenario *loade
 
 void import_make_up_workloads(struct import *import, const struct scenario *loaded)
 {
-    const char *hint = import->site->export_hint;
     int count = 0;
 
     for (uint32_t id = 0; id < loaded->quota_count && count < MOST_MADE_UP_WORKLOADS; id++)
@@ -223,8 +223,8 @@ void import_make_up_workloads(struct import *import, const struct scenario *load
         "These workloads are made up, because the exports hold no jobs. They show how the "
         "rules work, and say nothing about your demand.");
     account_add(&import->account, ACCOUNT_WARNING, NULL,
-                "the files hold no jobs to replay, %s. Add the job history%s%s",
+                "the files hold no jobs to replay, %s. Add the job history%s",
                 count ? "so the scenario's workloads are made up"
                       : "and no quota has GPUs to run any",
-                hint ? "; to export it, " : "", hint ? hint : "");
+                import_hint(import, "; to export it, "));
 }

@@ -5,30 +5,14 @@
 #include "input/quotas.h"
 #include "input/site/import.h"
 
-static bool is_taken(const struct import *import, const char *name)
-{
-    return intern_find(&import->quota_names, name, strlen(name)) != NO_ID;
-}
-
-static const char *take_name(struct import *import, const char *wanted)
-{
-    const char *name = wanted;
-
-    for (int turn = 2; is_taken(import, name); turn++)
-        name = arena_printf(&import->arena, "%s-%d", wanted, turn);
-
-    uint32_t id = intern_add(&import->quota_names, name, strlen(name));
-    return import->quota_names.keys.items[id].bytes;
-}
-
 struct draft *import_add_quota(struct import *import, struct site_quota quota)
 {
     const char *id = quota.id ? quota.id : quota.name;
     const char *wanted = *quota.name ? quota.name : id;
 
-    intern_add(&import->quota_ids, id, strlen(id));
+    intern_add_text(&import->quota_ids, id);
     quota.id = arena_string(&import->arena, id);
-    quota.name = take_name(import, wanted);
+    quota.name = intern_unique(&import->quota_names, wanted);
     quota.parent_id =
         quota.parent_id && *quota.parent_id ? arena_string(&import->arena, quota.parent_id) : NULL;
     quota.entry = draft_create(&import->arena);
@@ -43,17 +27,16 @@ struct draft *import_add_quota(struct import *import, struct site_quota quota)
 
 const struct site_quota *import_find_quota(const struct import *import, const char *id)
 {
-    uint32_t index = id ? intern_find(&import->quota_ids, id, strlen(id)) : NO_ID;
+    uint32_t index = id ? intern_find_text(&import->quota_ids, id) : NO_ID;
 
     return index == NO_ID ? NULL : &import->quotas.items[index];
 }
 
-static bool check_ancestors(const struct import *import, const struct site_quota *quota,
+static bool check_ancestors(struct import *import, const struct site_quota *quota,
                             struct error *error)
 {
     /* Each level of the tree is two levels of YAML, and a quota's own keys need a few more. */
     enum { MOST_LEVELS = MAX_YAML_DEPTH / 2 - 4 };
-    const char *hint = import->site->export_hint;
     const struct site_quota *above = quota;
 
     for (int level = 0; above->parent_id; level++) {
@@ -62,9 +45,8 @@ static bool check_ancestors(const struct import *import, const struct site_quota
         if (!parent)
             return error_at(error, above->place,
                             "the parent of \"%s\", %s, is in none of the files; add the file that "
-                            "has it%s%s",
-                            above->name, above->parent_id, hint ? ". To export it, " : "",
-                            hint ? hint : "");
+                            "has it%s",
+                            above->name, above->parent_id, import_hint(import, ". To export it, "));
         if (parent == quota || level == MOST_LEVELS)
             return error_at(error, quota->place,
                             "the parents of \"%s\" form a cycle, or more than %d levels; correct "
@@ -86,10 +68,10 @@ bool import_nest_quotas(struct import *import, struct error *error)
         top_count += !import->quotas.items[i].parent_id;
     }
     /* The root that the loader puts above several quotas would clash with this name. */
-    if (top_count > 1 && is_taken(import, DEFAULT_ROOT)) {
+    if (top_count > 1 && intern_find_text(&import->quota_names, DEFAULT_ROOT) != NO_ID) {
         struct draft *root = draft_map(top, NULL);
 
-        draft_text(root, "name", take_name(import, DEFAULT_ROOT));
+        draft_text(root, "name", intern_unique(&import->quota_names, DEFAULT_ROOT));
         top = draft_list(root, "children");
     }
     for (size_t i = 0; i < import->quotas.count; i++) {
@@ -126,7 +108,7 @@ static bool write_teams(struct import *import, struct survey *survey, int64_t re
 
 bool import_quotas_from_use(struct import *import, int64_t reserved_mgpus, struct error *error)
 {
-    const char *hint = import->site->export_hint, *path;
+    const char *path;
     const struct yaml *entry = import_trace_entry(import, &path, error);
     struct survey survey = {0};
     bool ok = entry && survey_take(&survey, path, entry, error) &&
@@ -136,8 +118,8 @@ bool import_quotas_from_use(struct import *import, int64_t reserved_mgpus, struc
         account_add(
             &import->account, ACCOUNT_WARNING, NULL,
             "no file holds the site's quotas, so each team gets one that covers its use for "
-            "%d%% of the time, with no rules. Add the configuration%s%s",
-            USUAL_PERCENT, hint ? "; to export it, " : "", hint ? hint : "");
+            "%d%% of the time, with no rules. Add the configuration%s",
+            USUAL_PERCENT, import_hint(import, "; to export it, "));
     }
     survey_free(&survey);
     return ok;

@@ -39,6 +39,16 @@ const char *member_text(const struct yaml *map, const char *path)
     return node && node->kind == YAML_SCALAR ? node->text : "";
 }
 
+const char *member_either(const struct yaml *map, const char *path, const char *other_path)
+{
+    return member_text(map, member(map, path) ? path : other_path);
+}
+
+bool member_is(const struct yaml *map, const char *path, const char *text)
+{
+    return strcmp(member_text(map, path), text) == 0;
+}
+
 struct yaml_items member_items(const struct yaml *map, const char *path)
 {
     return yaml_as_list(member(map, path));

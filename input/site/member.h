@@ -16,6 +16,10 @@
 const struct yaml *member(const struct yaml *map, const char *path);
 /* The text of a scalar; "" for anything else. */
 const char *member_text(const struct yaml *map, const char *path);
+/* The same for the first of two paths that is there. */
+const char *member_either(const struct yaml *map, const char *path, const char *other_path);
+/* Is the member's text exactly this? */
+bool member_is(const struct yaml *map, const char *path, const char *text);
 /* The items of a list; a single value counts as a list of one. */
 struct yaml_items member_items(const struct yaml *map, const char *path);
 

@@ -14,13 +14,6 @@ struct flat_tree {
     struct intern paths; /* their ids are the places in `settings` */
 };
 
-static bool is_any(const char *key, const char *const *keys)
-{
-    while (*keys && strcmp(key, *keys) != 0)
-        keys++;
-    return *keys != NULL;
-}
-
 struct policy_setting policy_setting_make(struct arena *arena, const char *section,
                                           const char *owner, const char *key)
 {
@@ -61,13 +54,13 @@ static bool is_off(const struct yaml *node, const char *key)
 static void add_value(struct flat_tree *flat, struct policy_setting setting,
                       const struct yaml *node)
 {
-    bool is_size = setting.owner && is_any(setting.key, WORDS("gpus", "borrow", "lend"));
+    bool is_size = setting.owner && value_is_listed(setting.key, WORDS("gpus", "borrow", "lend"));
 
     if (is_off(node, setting.key))
         return;
     if (node->kind != YAML_MAP || is_size || node->count == 0) {
         setting.value = node;
-        if (intern_add(&flat->paths, setting.path, strlen(setting.path)) == flat->settings.count)
+        if (intern_add_text(&flat->paths, setting.path) == flat->settings.count)
             vec_push(&flat->settings, setting);
         return;
     }
@@ -75,7 +68,7 @@ static void add_value(struct flat_tree *flat, struct policy_setting setting,
         const char *key =
             arena_printf(flat->arena, "%s%s%s", setting.key, *setting.key ? "." : "", item->key);
 
-        if (!setting.owner || !is_any(key, WORDS("name", "children")))
+        if (!setting.owner || !value_is_listed(key, WORDS("name", "children")))
             add_value(flat, policy_setting_make(flat->arena, setting.section, setting.owner, key),
                       item);
     }
@@ -118,10 +111,10 @@ static void flatten(struct flat_tree *flat, const struct yaml *top)
               "expect", "site", "currency", "lab");
 
     for (const struct yaml *item = top->items; item < top->items + top->count; item++) {
-        if (is_any(item->key, of_the_run) ||
-            (!flat->is_for_change && is_any(item->key, WORDS("pools", "workloads"))))
+        if (value_is_listed(item->key, of_the_run) ||
+            (!flat->is_for_change && value_is_listed(item->key, WORDS("pools", "workloads"))))
             continue;
-        if (is_any(item->key, WORDS("quotas", "pools", "workloads", "events")))
+        if (value_is_listed(item->key, WORDS("quotas", "pools", "workloads", "events")))
             add_entries(flat, item->key, item, "at the top");
         else
             add_value(flat, policy_setting_make(flat->arena, item->key, NULL, ""), item);
@@ -146,7 +139,7 @@ static bool are_equal(const struct yaml *a, const struct yaml *b)
 
 static const struct yaml *find_value(const struct flat_tree *flat, const char *path)
 {
-    uint32_t id = intern_find(&flat->paths, path, strlen(path));
+    uint32_t id = intern_find_text(&flat->paths, path);
 
     return id == NO_ID ? NULL : flat->settings.items[id].value;
 }

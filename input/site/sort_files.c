@@ -37,8 +37,8 @@ static bool is_api_error(const struct yaml *document)
     bool has_code = member(document, "Code") || member(document, "ErrorCode");
 
     if (member(document, "Success"))
-        return strcmp(member_text(document, "Success"), "false") == 0;
-    return strcmp(member_text(document, "status"), "error") == 0 ||
+        return member_is(document, "Success", "false");
+    return member_is(document, "status", "error") ||
            (has_code && (member(document, "Message") || member(document, "ErrorMessage")));
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/path.h"
 #include "input/site_format.h"
 #include "input/trace/files.h"
 #include "input/trace/formats/formats.h"

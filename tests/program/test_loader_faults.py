@@ -56,6 +56,7 @@ def test_a_number_is_not_taken_for_a_default_that_has_the_same_digits(quotasim, 
 @pytest.mark.parametrize(
     "kept",
     [
+        "allowed_qos: [{account: root, qos: []}]",
         "partition_nodes: {gpu: [a]}",
         "message_timeout: {a: b}",
     ],

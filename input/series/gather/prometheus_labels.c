@@ -112,9 +112,7 @@ static void add_own_labels(struct gather *gather, const json_t *results)
         const char **names = sorted_labels(json_array_get(results, i));
 
         for (const char **name = names; *name; name++) {
-            size_t known = seen.keys.count;
-
-            if (intern_add(&seen, *name, strlen(*name)) == known && strcmp(*name, "job") != 0 &&
+            if (intern_is_new(&seen, *name) && strcmp(*name, "job") != 0 &&
                 gather->naming_labels.count < MOST_LABELS && label_kind_of(*name) != LABEL_OTHER &&
                 names_work(results, *name))
                 gather_name_by(gather, *name, label_kind_of(*name), true);

@@ -7,7 +7,7 @@
 
 struct holder_tracks *holders_find(struct holders *holders, const char *name)
 {
-    uint32_t id = intern_add(&holders->names, name, strlen(name));
+    uint32_t id = intern_add_text(&holders->names, name);
 
     if (id == holders->tracks.count)
         vec_push(&holders->tracks, (struct holder_tracks){0});
@@ -17,8 +17,7 @@ struct holder_tracks *holders_find(struct holders *holders, const char *name)
 void holder_tracks_append(struct holder_tracks *own, const struct holder_tracks *tracks)
 {
     for (int quantity = 0; quantity < QUANTITY_COUNT; quantity++)
-        for (size_t i = 0; i < tracks->of[quantity].count; i++)
-            vec_push(&own->of[quantity], tracks->of[quantity].items[i]);
+        track_append(&own->of[quantity], &tracks->of[quantity]);
     own->step_s = own->step_s ? own->step_s : tracks->step_s;
     own->has_other_steps |=
         tracks->has_other_steps ||

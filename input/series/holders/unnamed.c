@@ -84,12 +84,12 @@ void holders_name_unnamed(struct holders *holders)
     for (size_t i = 0; i < holders->unnamed.count; i++) {
         const char *group = holders->unnamed.items[i].group;
 
-        counts[intern_add(&groups, group, strlen(group))].all++;
+        counts[intern_add_text(&groups, group)].all++;
     }
     for (size_t i = 0; i < holders->unnamed.count; i++) {
         struct unnamed_holder *holder = &holders->unnamed.items[i];
         const char *group = holder->group, *name = *group ? group : WHOLE_CLUSTER;
-        struct group_count *count = &counts[intern_find(&groups, group, strlen(group))];
+        struct group_count *count = &counts[intern_find_text(&groups, group)];
 
         if (count->all > 1)
             name = arena_printf(&groups.arena, "holder-%u%s%s", ++count->named, *group ? "/" : "",

@@ -7,7 +7,7 @@
 
 static void shares_add(struct shares *shares, const char *text, gpu_time size)
 {
-    uint32_t id = intern_add(&shares->texts, text, strlen(text));
+    uint32_t id = intern_add_text(&shares->texts, text);
 
     if (id == shares->sizes.count)
         vec_push(&shares->sizes, 0);
@@ -149,20 +149,15 @@ static void note_found(const struct match_account *account, gpu_time dealt, stru
 static void note_random(const struct match_account *account, gpu_time dealt,
                         struct note_list *notes)
 {
-    const struct intern *teams = &account->random_teams.texts;
-    const char **names = (const char **)memory_zeroed(teams->keys.count, sizeof *names);
     struct error list = {0};
 
-    for (size_t i = 0; i < teams->keys.count; i++)
-        names[i] = teams->keys.items[i].bytes;
-    error_append_list(&list, names, teams->keys.count, "and");
+    error_append_names(&list, &account->random_teams.texts);
     note_list_add(notes, true,
                   RANDOM_SERIES_NOTE
                   " (`series: any`) to %g%% of the GPU-hours that ask "
                   "for measured "
                   "utilization, in %s. Their utilization and idle hours are not their own",
                   percent(dealt, account->wanted), list.text);
-    free((void *)names);
 }
 
 static void note_times(const struct match_account *account, struct note_list *notes)

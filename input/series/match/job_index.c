@@ -6,8 +6,7 @@ void job_index_add(struct job_index *index, const char *name, uint32_t job, stru
 {
     if (name && *name)
         vec_push(&index->jobs,
-                 (struct indexed_job){job, intern_add(&index->names, name, strlen(name)), ran,
-                                      ran.to_s});
+                 (struct indexed_job){job, intern_add_text(&index->names, name), ran, ran.to_s});
 }
 
 static int compare_jobs(const void *left, const void *right)

@@ -155,7 +155,7 @@ static void index_jobs(struct matcher *matcher)
         job_index_add(&matcher->indexes[0], job->name, id, ran);
         for (int alias = 0; alias < ALIAS_COUNT; alias++)
             job_index_add(&matcher->indexes[1 + alias], job->aliases.names[alias], id, ran);
-        intern_add(&matcher->teams, job->team, strlen(job->team));
+        intern_add_text(&matcher->teams, job->team);
     }
     for (int key = 0; key < KEY_COUNT; key++)
         job_index_seal(&matcher->indexes[key]);

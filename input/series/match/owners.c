@@ -16,7 +16,7 @@ static struct interval watched(const struct source *source)
 
 static uint32_t find_team(const struct matcher *matcher, const char *name)
 {
-    return *name ? intern_find(&matcher->teams, name, strlen(name)) : NO_ID;
+    return *name ? intern_find_text(&matcher->teams, name) : NO_ID;
 }
 
 /* Run:ai names a project's namespace "runai-" and the project. */

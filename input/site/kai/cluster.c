@@ -9,16 +9,12 @@
 
 const char *kai_shared_text(struct kai_cluster *cluster, const char *text)
 {
-    if (!*text)
-        return NULL;
-
-    uint32_t id = intern_add(&cluster->texts, text, strlen(text));
-    return cluster->texts.keys.items[id].bytes;
+    return *text ? intern_copy(&cluster->texts, text) : NULL;
 }
 
 void kai_cluster_add_queue(struct kai_cluster *cluster, const struct kai_queue *queue)
 {
-    uint32_t id = intern_add(&cluster->queue_ids, queue->id, strlen(queue->id));
+    uint32_t id = intern_add_text(&cluster->queue_ids, queue->id);
 
     if (id == cluster->queues.count)
         vec_push(&cluster->queues, *queue);
@@ -32,7 +28,7 @@ void kai_cluster_add_queue(struct kai_cluster *cluster, const struct kai_queue *
 
 const struct kai_queue *kai_cluster_find_queue(const struct kai_cluster *cluster, const char *id)
 {
-    uint32_t index = id ? intern_find(&cluster->queue_ids, id, strlen(id)) : NO_ID;
+    uint32_t index = id ? intern_find_text(&cluster->queue_ids, id) : NO_ID;
 
     return index == NO_ID ? NULL : &cluster->queues.items[index];
 }
@@ -68,7 +64,7 @@ bool kai_share_read(const struct yaml *map, const char *quota_key, int64_t unit,
 int64_t kai_memory_mgpus(const struct kai_cluster *cluster, const char *node, int64_t memory_mib)
 {
     const struct kube_nodes *nodes = &cluster->nodes;
-    uint32_t id = node ? intern_find(&nodes->names, node, strlen(node)) : NO_ID;
+    uint32_t id = node ? intern_find_text(&nodes->names, node) : NO_ID;
     int64_t gpu_mib = id == NO_ID ? 0 : nodes->all.items[id].gpu_memory_mib;
 
     for (size_t i = 0, count = gpu_mib ? 0 : nodes->all.count; i < count; i++) {

@@ -131,7 +131,7 @@ static void write_queue(struct manifests *manifests, const struct kai_exported *
     if (queue->parent_id)
         draft_text(spec, "parentQueue", queue->parent_id);
     if (queue->priority != KAI_DEFAULT_QUEUE_PRIORITY)
-        draft_value(spec, "priority", "%" PRId64, queue->priority);
+        draft_whole(spec, "priority", queue->priority);
     write_minimum(spec, "preemptMinRuntime", queue->preempt_min_s);
     write_minimum(spec, "reclaimMinRuntime", queue->reclaim_min_s);
     for (int i = 0; i < KAI_RESOURCE_COUNT; i++) {

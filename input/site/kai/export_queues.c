@@ -32,8 +32,8 @@ static int64_t kept_ppm(const struct yaml *kept, const char *key, int64_t otherw
 static bool is_added_root(const struct translation *translation)
 {
     return !export_root_is_written(translation->export) ||
-           strcmp(member_text(translation->export->site, "added_root"),
-                  translation->scenario->quotas[ROOT_QUOTA].name) == 0;
+           member_is(translation->export->site, "added_root",
+                     translation->scenario->quotas[ROOT_QUOTA].name);
 }
 
 static bool has_queue_in(const struct translation *translation, uint32_t id, uint32_t pool)
@@ -65,26 +65,12 @@ static void choose_pools(struct translation *translation, uint32_t id)
 /* The nearest valid name that no other queue has. */
 static const char *take_name(struct translation *translation, const char *wanted)
 {
+    enum { MOST_MADE_NAME_BYTES = 240 };
     struct arena *arena = &translation->export->arena;
-    char *valid = arena_printf(arena, "%.240s", wanted), *end = valid;
-    const char *name = wanted;
+    const char *name =
+        kube_name_is_valid(wanted) ? wanted : kube_valid_name(arena, wanted, MOST_MADE_NAME_BYTES);
 
-    if (!kube_name_is_valid(wanted)) {
-        for (const char *at = valid; *at; at++)
-            if (is_letter(*at) || is_digit(*at))
-                *end++ = to_lower(*at);
-            else if (end > valid && end[-1] != '-')
-                *end++ = '-';
-        end -= end > valid && end[-1] == '-';
-        *end = '\0';
-        name = *valid ? valid : "queue";
-    }
-
-    const char *stem = name;
-    for (int turn = 2; intern_find(&translation->names, name, strlen(name)) != NO_ID; turn++)
-        name = arena_printf(arena, "%.240s-%d", stem, turn);
-    intern_add(&translation->names, name, strlen(name));
-    return name;
+    return arena_string(arena, intern_unique(&translation->names, name ? name : "queue"));
 }
 
 /* A quota's first queue has its name, and the others have their pool's name after it. */

@@ -138,7 +138,7 @@ static int32_t find_priority(const struct gang_maker *maker, const struct kai_po
     if (!class_name || (pod->has_priority && class_name == pod->labels.priority_class))
         return priority;
 
-    uint32_t id = intern_find(&maker->pods->class_names, class_name, strlen(class_name));
+    uint32_t id = intern_find_text(&maker->pods->class_names, class_name);
     if (id != NO_ID)
         return maker->pods->class_values.items[id];
     if (!kai_builtin_priority(class_name, &priority))

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/zone.h"
+#include "input/site/history_cells.h"
 #include "input/site/kai/importer.h"
 #include "input/site/priorities.h"
 
@@ -15,11 +16,6 @@ static const char *const headings[] = {"name",        "uid",    "pod",     "name
 static const char *placement_of(const struct kai_job *job, struct arena *arena)
 {
     return job->pools ? job->pools : arena_printf(arena, "pools of %s", job->queue);
-}
-
-static const char *time_cell(struct arena *arena, int64_t unix_s)
-{
-    return unix_s ? arena_string(arena, date_rfc3339(NULL, unix_s).text) : NULL;
 }
 
 static void add_row(const struct kai_job *job, struct memory_table *rows, struct arena *scratch)
@@ -36,13 +32,13 @@ static void add_row(const struct kai_job *job, struct memory_table *rows, struct
         job->status,
         arena_printf(scratch, "%" PRId32, job->priority),
         job->is_preemptible ? "true" : "false",
-        arena_printf(scratch, "%.12g", mgpus_to_gpus(job->amounts.mgpus)),
-        job->workers ? arena_printf(scratch, "%" PRId32, job->workers) : NULL,
+        history_gpus_cell(scratch, job->amounts.mgpus),
+        history_number_cell(scratch, job->workers, ""),
         arena_printf(scratch, "%.16g", (double)job->amounts.host.microcpus / (double)CPU_MICROCPUS),
         arena_printf(scratch, "%" PRId64 "B", job->amounts.host.memory_bytes),
-        time_cell(scratch, job->submit_s),
-        time_cell(scratch, job->start_s),
-        time_cell(scratch, job->end_s),
+        history_time_cell(scratch, job->submit_s),
+        history_time_cell(scratch, job->start_s),
+        history_time_cell(scratch, job->end_s),
     };
 
     memory_table_add(rows, job->place, cells);
@@ -109,13 +105,6 @@ static const struct site_quota *quota_of(const struct kai_importer *importer, co
     return queue ? import_find_quota(importer->import, queue->quota_id) : NULL;
 }
 
-static bool is_new(struct intern *seen, const char *text)
-{
-    size_t known = seen->keys.count;
-
-    return intern_add(seen, text, strlen(text)) == known;
-}
-
 static void map_placement(const struct kai_importer *importer, const struct kai_job *job,
                           const char *placement, struct draft *map)
 {
@@ -143,28 +132,12 @@ static void survey_job(struct kai_importer *importer, const struct kai_job *job,
     survey->first_s = min64(survey->first_s, job->submit_s);
     survey->runs += job->start_s != 0;
     priority_scale_add(&survey->priorities, job->priority, 1);
-    if (quota && is_new(&survey->queues, job->queue) && strcmp(quota->name, job->queue) != 0)
+    if (quota && intern_is_new(&survey->queues, job->queue) && strcmp(quota->name, job->queue) != 0)
         draft_text(draft_map(survey->map, "quota"), job->queue, quota->name);
-    if (importer->pool_mgpus.count > 1 && is_new(&survey->placements, placement_of(job, scratch)))
+    if (importer->pool_mgpus.count > 1 &&
+        intern_is_new(&survey->placements, placement_of(job, scratch)))
         map_placement(importer, job, placement_of(job, scratch), draft_map(survey->map, "pool"));
     arena_clear(scratch);
-}
-
-static void add_readings(struct kai_importer *importer, struct draft *entry)
-{
-    struct import *import = importer->import;
-
-    if (importer->cluster.reading_files.files.count > 0) {
-        struct draft *utilization = draft_map(entry, "utilization");
-
-        import_write_paths(import, utilization, "file", &importer->cluster.reading_files);
-        draft_text(utilization, "format", import->site->name);
-        draft_value(utilization, "align", "recorded");
-    } else if (import->readings.files.count == 0) {
-        account_add(importer->account, ACCOUNT_WARNING, NULL,
-                    "no file has readings, so idle GPUs cannot be found; %s",
-                    importer->source->readings_hint);
-    }
 }
 
 static void write_entry(struct kai_importer *importer, struct job_survey *survey)
@@ -186,7 +159,7 @@ static void write_entry(struct kai_importer *importer, struct job_survey *survey
     for (size_t i = 0; survey->has_unknown_queue && i < survey->queues.keys.count; i++)
         draft_text(draft_list(draft_map(entry, "where"), "quota"), NULL,
                    survey->queues.keys.items[i].bytes);
-    add_readings(importer, entry);
+    import_add_readings(import, &importer->cluster.reading_files, importer->source->readings_hint);
     account_add(importer->account, ACCOUNT_EXACT, NULL,
                 "the jobs' GPUs, pods, CPUs and memory, and whether they are preemptible");
     account_add(importer->account, ACCOUNT_APPROXIMATED, NULL, "%s", importer->source->job_times);

@@ -10,8 +10,7 @@ static void write_scheduler(struct kai_importer *importer)
 
     if (shard->half_life_s > 0) {
         draft_duration(draft_map(scheduler, "fair_share"), "half_life", shard->half_life_s);
-        draft_duration(draft_map(importer->import->scenario, "site"), "half_life",
-                       shard->half_life_s);
+        draft_duration(importer->import->for_export, "half_life", shard->half_life_s);
     } else {
         draft_value(scheduler, "fair_share", "on");
     }

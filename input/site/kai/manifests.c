@@ -129,7 +129,7 @@ bool kai_read_shard(struct kai_cluster *cluster, const struct yaml *object, stru
     if (member(spec, "partitionLabelValue"))
         account_add(cluster->account, ACCOUNT_APPROXIMATED, name,
                     "the settings of a shard apply to all node pools");
-    if (strcmp(member_text(spec, "placementStrategy.gpu"), "spread") == 0)
+    if (member_is(spec, "placementStrategy.gpu", "spread"))
         account_add(cluster->account, ACCOUNT_APPROXIMATED, name,
                     "jobs are packed onto nodes, though the shard spreads them");
     account_unread_keys(cluster->account, name, "spec.actions.", member(spec, "actions"),

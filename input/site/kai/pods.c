@@ -12,7 +12,7 @@ enum { KEY_BYTES = 640, MOST_DEVICES = 1024 };
 bool kai_owns_pod(const struct yaml *object)
 {
     return *kube_label(object, QUEUE_LABEL) ||
-           strcmp(member_text(object, "spec.schedulerName"), "kai-scheduler") == 0;
+           member_is(object, "spec.schedulerName", "kai-scheduler");
 }
 
 void kai_pods_begin_listing(struct kai_pods *pods)
@@ -76,7 +76,7 @@ bool kai_read_priority_class(struct kai_pods *pods, const struct yaml *object, s
     if (!member_whole(object, "value", INT32_MIN, INT32_MAX, &value, error))
         return false;
 
-    uint32_t id = intern_add(&pods->class_names, name, strlen(name));
+    uint32_t id = intern_add_text(&pods->class_names, name);
     if (id == pods->class_values.count)
         vec_push(&pods->class_values, 0);
     pods->class_values.items[id] = (int32_t)value;
@@ -121,7 +121,7 @@ static bool read_times(const struct yaml *object, struct kai_pod *pod, struct er
         return false;
     for (const struct yaml *one = conditions.items; one < conditions.items + conditions.count;
          one++)
-        if (strcmp(member_text(one, "type"), "PodScheduled") == 0 &&
+        if (member_is(one, "type", "PodScheduled") &&
             strcasecmp(member_text(one, "status"), "True") == 0 &&
             !member_time(one, "lastTransitionTime", &pod->start_s, error))
             return false;

@@ -1,17 +1,14 @@
 /* The pools of a KAI cluster: one for each node pool that a GPU node or a queue is in. */
 #include <string.h>
 
+#include "input/series/track.h"
 #include "input/site/kai/importer.h"
 
 enum { MADE_UP_GPUS = 16 };
 
-struct use_step {
-    int64_t at_s, change_mgpus;
-};
-
 static uint32_t add_pool(struct kai_importer *importer, const char *name)
 {
-    uint32_t id = intern_add(&importer->pool_names, name, strlen(name));
+    uint32_t id = intern_add_text(&importer->pool_names, name);
 
     if (id == importer->pool_mgpus.count)
         vec_push(&importer->pool_mgpus, 0);
@@ -44,20 +41,10 @@ size_t kai_pools_of_job(const struct kai_importer *importer, const struct kai_jo
     return count;
 }
 
-/* An end comes before a start in the same second. */
-static int compare_steps(const void *left, const void *right)
-{
-    const struct use_step *a = left, *b = right;
-
-    if (a->at_s != b->at_s)
-        return a->at_s < b->at_s ? -1 : 1;
-    return (a->change_mgpus > b->change_mgpus) - (a->change_mgpus < b->change_mgpus);
-}
-
 /* The most GPUs that were held at once by the jobs that could run only in this pool. */
 static int64_t recorded_peak_mgpus(const struct kai_importer *importer, uint32_t pool)
 {
-    VEC(struct use_step) steps = {0};
+    struct track steps = {0}; /* changes in the GPUs held; an end sorts before a start */
     uint32_t pools[MAX_POOLS];
     int64_t peak_mgpus = 0, mgpus = 0;
 
@@ -65,14 +52,13 @@ static int64_t recorded_peak_mgpus(const struct kai_importer *importer, uint32_t
         const struct kai_job *job = &importer->cluster.jobs.items[i];
 
         if (job->start_s && kai_pools_of_job(importer, job, pools) == 1 && pools[0] == pool) {
-            vec_push(&steps, (struct use_step){job->start_s, job->amounts.mgpus});
-            vec_push(&steps, (struct use_step){job->end_s, -job->amounts.mgpus});
+            vec_push(&steps, (struct point){job->start_s, job->amounts.mgpus});
+            vec_push(&steps, (struct point){job->end_s, -job->amounts.mgpus});
         }
     }
-    if (steps.count > 0)
-        qsort(steps.items, steps.count, sizeof *steps.items, compare_steps);
+    track_sort(&steps);
     for (size_t i = 0; i < steps.count; i++)
-        peak_mgpus = max64(peak_mgpus, mgpus += steps.items[i].change_mgpus);
+        peak_mgpus = max64(peak_mgpus, mgpus += steps.items[i].value);
     free(steps.items);
     return divide_up(peak_mgpus, GPU_MGPUS) * GPU_MGPUS;
 }
@@ -154,12 +140,12 @@ bool kai_import_pools(struct kai_importer *importer, struct error *error)
         return error_at(error, cluster->queues.items[0].place,
                         "the site has more than %d node pools; export a part of it", MAX_POOLS);
     for (uint32_t pool = 0; pool < importer->pool_mgpus.count; pool++) {
-        struct draft *entry = draft_map(draft_list(importer->import->scenario, "pools"), NULL);
+        struct draft *entry = draft_row(importer->import->scenario, "pools");
         int64_t *mgpus = &importer->pool_mgpus.items[pool];
 
         draft_text(entry, "name", kai_pool_name(importer, pool));
         if (*mgpus > 0) {
-            kube_nodes_write(&cluster->nodes, pool, true, entry);
+            kube_nodes_write(&cluster->nodes, pool, entry);
             account_add(importer->account, ACCOUNT_EXACT, kai_pool_name(importer, pool),
                         "the nodes, with their GPUs, CPUs and memory");
         } else {

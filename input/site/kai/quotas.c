@@ -28,8 +28,8 @@ struct tree {
 static void join_queue(struct tree *tree, const struct kai_queue *queue)
 {
     struct kai_importer *importer = tree->importer;
-    uint32_t id = intern_add(&tree->ids, queue->quota_id, strlen(queue->quota_id));
-    uint32_t pool = intern_find(&importer->pool_names, queue->pool, strlen(queue->pool));
+    uint32_t id = intern_add_text(&tree->ids, queue->quota_id);
+    uint32_t pool = intern_find_text(&importer->pool_names, queue->pool);
     const struct kai_queue *parent = kai_cluster_find_queue(&importer->cluster, queue->parent_id);
     struct joined_quota *quota = &tree->quotas[id];
 
@@ -53,7 +53,7 @@ static void link_quotas(struct tree *tree)
     for (size_t i = tree->ids.keys.count; i-- > 0;) {
         struct joined_quota *quota = &tree->quotas[i];
         const char *parent_id = quota->parent_id;
-        uint32_t id = parent_id ? intern_find(&tree->ids, parent_id, strlen(parent_id)) : NO_ID;
+        uint32_t id = parent_id ? intern_find_text(&tree->ids, parent_id) : NO_ID;
         struct joined_quota *above = id == NO_ID ? &tree->top : &tree->quotas[id];
 
         quota->parent = id == NO_ID ? NULL : above;
@@ -133,11 +133,11 @@ static void write_limit(const struct joined_quota *quota, const struct kai_queue
     if (!gpus && microcpus == KAI_UNLIMITED && bytes == KAI_UNLIMITED)
         return;
 
-    struct draft *limit = draft_map(draft_list(entry, "limits"), NULL);
+    struct draft *limit = draft_row(entry, "limits");
     if (gpus)
         draft_value(limit, "gpus", "%s", gpus);
     if (microcpus != KAI_UNLIMITED)
-        draft_value(limit, "cpus", "%.15g", (double)microcpus / (double)CPU_MICROCPUS);
+        draft_cpus(limit, "cpus", microcpus);
     if (bytes == 0)
         draft_value(limit, "memory", "0");
     else if (bytes != KAI_UNLIMITED)
@@ -247,7 +247,7 @@ static void keep_for_export(struct tree *tree, const struct joined_quota *quota,
     if (first->display_name)
         draft_text(kept, "displayName", first->display_name);
     if (first->priority != KAI_DEFAULT_QUEUE_PRIORITY)
-        draft_value(kept, "priority", "%" PRId64, first->priority);
+        draft_whole(kept, "priority", first->priority);
     if (first->preempt_min_s != KAI_NOT_STATED)
         draft_duration(kept, "preemptMinRuntime", first->preempt_min_s);
     if (first->reclaim_min_s != KAI_NOT_STATED)
@@ -267,7 +267,7 @@ static void keep_for_export(struct tree *tree, const struct joined_quota *quota,
     }
     if (kept->first) {
         kept->key = name;
-        draft_append(draft_map(draft_map(import->scenario, "site"), "quotas"), kept);
+        draft_append(draft_map(import->for_export, "quotas"), kept);
     }
 }
 
@@ -278,7 +278,7 @@ static bool needs_root(const struct tree *tree)
 
     if (!first || first->next_sibling)
         return is_overcommitted(tree, &tree->top) ||
-               intern_find(&tree->ids, DEFAULT_ROOT, strlen(DEFAULT_ROOT)) != NO_ID;
+               intern_find_text(&tree->ids, DEFAULT_ROOT) != NO_ID;
     for (size_t pool = 0; pool < tree->pool_count; pool++)
         if (size_mgpus(tree, first, pool) != tree->importer->pool_mgpus.items[pool])
             return true;
@@ -288,15 +288,14 @@ static bool needs_root(const struct tree *tree)
 static void add_root(struct tree *tree)
 {
     struct import *import = tree->importer->import;
-    bool is_taken = intern_find(&import->quota_names, DEFAULT_ROOT, strlen(DEFAULT_ROOT)) != NO_ID;
+    bool is_taken = intern_find_text(&import->quota_names, DEFAULT_ROOT) != NO_ID;
     struct draft *entry = import_add_quota(
         import,
         (struct site_quota){.id = ADDED_ROOT_ID, .name = is_taken ? "all queues" : DEFAULT_ROOT});
 
     if (is_overcommitted(tree, &tree->top))
         draft_value(entry, "overcommit", "true");
-    draft_text(draft_map(import->scenario, "site"), "added_root",
-               import_find_quota(import, ADDED_ROOT_ID)->name);
+    draft_text(import->for_export, "added_root", import_find_quota(import, ADDED_ROOT_ID)->name);
 }
 
 static void add_quota(struct tree *tree, const struct joined_quota *quota, bool has_root)

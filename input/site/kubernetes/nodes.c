@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "input/site/import.h"
 #include "input/site/member.h"
 
 static const struct yaml *copy_labels(struct arena *arena, const struct yaml *labels)
@@ -23,7 +24,7 @@ static bool is_out_of_service(const struct yaml *object)
     struct yaml_items conditions = member_items(object, "status.conditions");
 
     for (uint32_t i = 0; i < conditions.count; i++)
-        if (strcmp(member_text(&conditions.items[i], "type"), "Ready") == 0 &&
+        if (member_is(&conditions.items[i], "type", "Ready") &&
             strcasecmp(member_text(&conditions.items[i], "status"), "True") != 0)
             return true;
     return strcasecmp(member_text(object, "spec.unschedulable"), "true") == 0;
@@ -31,7 +32,7 @@ static bool is_out_of_service(const struct yaml *object)
 
 void kube_nodes_put(struct kube_nodes *nodes, struct kube_node node)
 {
-    uint32_t id = intern_add(&nodes->names, node.name, strlen(node.name));
+    uint32_t id = intern_add_text(&nodes->names, node.name);
 
     node.name = nodes->names.keys.items[id].bytes;
     if (id == nodes->all.count)
@@ -84,20 +85,6 @@ int64_t kube_nodes_mgpus(const struct kube_nodes *nodes, uint32_t pool)
     return mgpus;
 }
 
-struct draft *draft_bytes(struct draft *parent, const char *key, int64_t bytes)
-{
-    static const struct {
-        const char *name;
-        int64_t bytes;
-    } units[] = {{"GiB", 1 << 30}, {"GB", 1000000000}, {"MiB", 1 << 20},
-                 {"MB", 1000000},  {"KiB", 1 << 10},   {"B", 1}};
-    size_t unit = 0;
-
-    while (bytes % units[unit].bytes != 0)
-        unit++;
-    return draft_value(parent, key, "%" PRId64 "%s", bytes / units[unit].bytes, units[unit].name);
-}
-
 static int compare_rooms(const void *left, const void *right)
 {
     const struct kube_amounts *a = left, *b = right;
@@ -110,21 +97,7 @@ static int compare_rooms(const void *left, const void *right)
            (a->host.memory_bytes > b->host.memory_bytes);
 }
 
-static void write_group(struct draft *entry, struct kube_amounts room, size_t count, bool is_only)
-{
-    struct draft *group = is_only ? entry : draft_map(draft_list(entry, "nodes"), NULL);
-
-    draft_value(group, is_only ? "nodes" : "count", "%zu", count);
-    draft_gpus(group, is_only ? "gpus_per_node" : "gpus", room.mgpus);
-    if (room.host.microcpus > 0)
-        draft_value(group, is_only ? "cpus_per_node" : "cpus", "%.15g",
-                    (double)room.host.microcpus / (double)CPU_MICROCPUS);
-    if (room.host.memory_bytes > 0)
-        draft_bytes(group, is_only ? "memory_per_node" : "memory", room.host.memory_bytes);
-}
-
-void kube_nodes_write(const struct kube_nodes *nodes, uint32_t pool, bool has_hosts,
-                      struct draft *entry)
+void kube_nodes_write(const struct kube_nodes *nodes, uint32_t pool, struct draft *entry)
 {
     struct kube_amounts *rooms = memory_zeroed(nodes->all.count, sizeof *rooms);
     int64_t gpu_memory_mib = 0;
@@ -137,13 +110,16 @@ void kube_nodes_write(const struct kube_nodes *nodes, uint32_t pool, bool has_ho
             continue;
         gpu_memory_mib =
             count == 0 || node->gpu_memory_mib == gpu_memory_mib ? node->gpu_memory_mib : 0;
-        rooms[count++] = has_hosts ? node->room : (struct kube_amounts){.mgpus = node->room.mgpus};
+        rooms[count++] = node->room;
     }
     qsort(rooms, count, sizeof *rooms, compare_rooms);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && compare_rooms(&rooms[first], &rooms[end]) == 0)
             end++;
-        write_group(entry, rooms[first], end - first, end - first == count);
+        import_write_nodes(entry,
+                           (struct node_group){(int64_t)(end - first),
+                                               rooms[first].mgpus / GPU_MGPUS, rooms[first].host},
+                           end - first == count);
     }
     if (gpu_memory_mib > 0)
         draft_bytes(entry, "gpu_memory", gpu_memory_mib << 20);

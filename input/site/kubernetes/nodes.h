@@ -34,13 +34,8 @@ const char *kube_node_label(const struct kube_node *node, const char *key);
 /* The GPUs of the nodes of one pool. */
 int64_t kube_nodes_mgpus(const struct kube_nodes *nodes, uint32_t pool);
 
-/* Write into a pool's entry the layout of its nodes, of which at least one has GPUs. Their CPUs and
- * memory are written if `has_hosts`. Nodes of one size stand together, the largest first.
- */
-void kube_nodes_write(const struct kube_nodes *nodes, uint32_t pool, bool has_hosts,
-                      struct draft *entry);
-
-/* Write an amount of memory in the largest unit that divides it. */
-struct draft *draft_bytes(struct draft *parent, const char *key, int64_t bytes);
+/* Write into a pool's entry the layout of its nodes, of which at least one has GPUs. Nodes of one
+ * size stand together, the largest first. */
+void kube_nodes_write(const struct kube_nodes *nodes, uint32_t pool, struct draft *entry);
 
 #endif

@@ -56,6 +56,21 @@ bool kube_name_is_valid(const char *name)
            !strstr(name, "-.");
 }
 
+const char *kube_valid_name(struct arena *arena, const char *wanted, size_t most_bytes)
+{
+    char *name = arena_alloc(arena, most_bytes + 1, 1);
+    size_t length = 0;
+
+    for (const char *at = wanted; *at && length < most_bytes; at++)
+        if (is_letter(*at) || is_digit(*at))
+            name[length++] = to_lower(*at);
+        else if (length > 0 && name[length - 1] != '-')
+            name[length++] = '-';
+    if (length > 0 && name[length - 1] == '-')
+        name[length - 1] = '\0';
+    return length > 0 ? name : NULL;
+}
+
 /* Apply a suffix such as "m" or "Gi". It is false for one that Kubernetes does not have. */
 static bool apply_suffix(const char *suffix, struct decimal *number, int *binary_shift)
 {
@@ -98,7 +113,7 @@ static bool add_amount(struct kube_resources *resources, const struct yaml *node
 {
     int64_t amount = 0, *sum = &amounts->mgpus, scale = GPU_MGPUS, max = MAX_GPUS * GPU_MGPUS;
 
-    intern_add(&resources->names, node->key, strlen(node->key));
+    intern_add_text(&resources->names, node->key);
     if (resource_is_accelerator(node->key, resources->gpu_resource)) {
         /* The values above are those for GPUs. */
     } else if (strcmp(node->key, "cpu") == 0) {
@@ -172,7 +187,7 @@ bool kube_pod_requests(struct kube_resources *resources, const struct yaml *spec
         if (!add_container(resources, &initial.items[i], &during, error))
             return false;
         raise_to(&peak, during);
-        if (strcmp(member_text(&initial.items[i], "restartPolicy"), "Always") == 0)
+        if (member_is(&initial.items[i], "restartPolicy", "Always"))
             *amounts = during;
     }
     for (uint32_t i = 0; i < containers.count; i++)

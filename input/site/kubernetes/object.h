@@ -19,6 +19,8 @@ const char *kube_annotation(const struct yaml *object, const char *key);
 
 /* Is it a valid name for an object: lower-case letters, digits, "-" and ".", and not too long? */
 bool kube_name_is_valid(const char *name);
+/* A valid name that is made of the letters and digits of `wanted`; NULL if it has none. */
+const char *kube_valid_name(struct arena *arena, const char *wanted, size_t most_bytes);
 
 /* A quantity of 0 or more, such as 8, 500m, 64Gi or 1e3, times `scale`, which is at most a million.
  * `node` may be NULL or null, which leaves the result as it is. The result is at most `max`.

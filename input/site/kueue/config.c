@@ -51,7 +51,7 @@ struct kueue_owner *kueue_find_owner(const struct kueue_config *config, const ch
                                      bool is_cohort)
 {
     const char *key = kueue_owner_id(&config->import->arena, name, is_cohort);
-    uint32_t id = intern_find(&config->owner_ids, key, strlen(key));
+    uint32_t id = intern_find_text(&config->owner_ids, key);
 
     return id == NO_ID ? NULL : &config->owners.items[id];
 }
@@ -59,7 +59,7 @@ struct kueue_owner *kueue_find_owner(const struct kueue_config *config, const ch
 /* Set the item that a key stands for, in a list that goes with an `intern`. */
 #define PUT(ids, list, key, ...)                                                                   \
     do {                                                                                           \
-        uint32_t place = intern_add(ids, key, strlen(key));                                        \
+        uint32_t place = intern_add_text(ids, key);                                                \
                                                                                                    \
         (list)->count += place == (list)->count;                                                   \
         vec_reserve(list, (list)->count);                                                          \
@@ -124,7 +124,7 @@ static bool read_class(struct kueue_config *config, const struct yaml *object, b
 
     if (!member_whole(object, "value", INT32_MIN, INT32_MAX, &class.value, error))
         return false;
-    if (!is_for_pods || intern_find(&config->class_ids, class.name, strlen(class.name)) == NO_ID)
+    if (!is_for_pods || intern_find_text(&config->class_ids, class.name) == NO_ID)
         PUT(&config->class_ids, &config->classes, class.name, class);
     return true;
 }

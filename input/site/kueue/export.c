@@ -5,20 +5,6 @@
 
 #include "input/site/kueue/manifests.h"
 
-static const char *text_of(const struct manifest *manifest, struct arena *arena)
-{
-    char *text = NULL;
-    size_t length;
-    FILE *out = memory_stream(&text, &length);
-
-    draft_write(manifest->object, DRAFT_MANIFEST, out);
-    fclose(out);
-
-    const char *copy = arena_string(arena, text);
-    free(text);
-    return copy;
-}
-
 static bool has_gap(const struct manifest *manifest, const char *key)
 {
     for (size_t i = 0; manifest && i < manifest->gap_count; i++)
@@ -31,8 +17,8 @@ static bool has_gap(const struct manifest *manifest, const char *key)
 static bool write_object(struct export *export, const struct manifest *manifest,
                          const struct manifest *old)
 {
-    const char *text = text_of(manifest, &export->arena);
-    bool is_changed = !old || strcmp(text, text_of(old, &export->arena)) != 0;
+    const char *text = draft_to_text(manifest->object, DRAFT_MANIFEST);
+    bool is_changed = !old || strcmp(text, draft_to_text(old->object, DRAFT_MANIFEST)) != 0;
 
     for (const struct manifest_gap *gap = manifest->gaps;
          gap < manifest->gaps + manifest->gap_count; gap++)
@@ -78,10 +64,10 @@ static void write_changes(struct export *export, const struct manifests *base,
 
     for (const struct manifest *old = base->all.items; old < base->all.items + base->all.count;
          old++)
-        olds[intern_add(&ids, old->id, strlen(old->id))] = old;
+        olds[intern_add_text(&ids, old->id)] = old;
     for (size_t i = 0; i < wanted->all.count; i++) {
         const struct manifest *manifest = &wanted->all.items[i];
-        uint32_t id = intern_find(&ids, manifest->id, strlen(manifest->id));
+        uint32_t id = intern_find_text(&ids, manifest->id);
 
         count += write_object(export, manifest, id == NO_ID ? NULL : olds[id]);
         if (id != NO_ID)

@@ -128,13 +128,13 @@ static void settle_priorities(struct kueue_importer *importer)
 {
     const struct kueue_config *config = &importer->config;
     struct priority_scale *scale = &importer->priorities;
-    struct draft *site = draft_map(importer->import->scenario, "site");
+    struct draft *site = importer->import->for_export;
 
     for (size_t i = 0; i < config->classes.count; i++) {
         struct priority_class class = config->classes.items[i];
 
         if (!class.is_for_pods)
-            draft_value(draft_map(site, "priority_classes"), class.name, "%" PRId64, class.value);
+            draft_whole(draft_map(site, "priority_classes"), class.name, class.value);
         if (!class.is_for_pods && !importer->import->trace)
             priority_scale_add(scale, class.value, 0);
     }
@@ -143,8 +143,8 @@ static void settle_priorities(struct kueue_importer *importer)
             priority_scale_separate(scale, config->owners.items[i].threshold + 1);
     priority_scale_settle(scale, importer->account);
     for (size_t i = 0; is_renumbered(scale) && i < scale->priorities.count; i++)
-        draft_value(draft_map(site, "priorities"),
-                    arena_printf(site->arena, "%d", scale->priorities.items[i].level), "%" PRId64,
+        draft_whole(draft_map(site, "priorities"),
+                    arena_printf(site->arena, "%d", scale->priorities.items[i].level),
                     scale->priorities.items[i].value);
     for (size_t i = 0; i < config->owners.count; i++)
         if (config->owners.items[i].policy.has_threshold)

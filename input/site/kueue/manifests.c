@@ -1,6 +1,5 @@
 #include "input/site/kueue/manifests.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -30,35 +29,19 @@ void manifests_refuse(struct manifests *manifests, uint32_t quota, const char *k
             (struct manifest_gap){manifests->scenario->quotas[quota].name, key, why};
 }
 
-/* A name that Kubernetes allows, that is like `wanted`, and that is not yet taken. */
-static const char *make_name(struct arena *arena, const char *wanted, struct intern *taken)
-{
-    char stem[MOST_MADE_NAME_BYTES + 1];
-    size_t length = 0;
-
-    for (const char *at = wanted; *at && length < MOST_MADE_NAME_BYTES; at++)
-        if ((unsigned char)*at < 0x80 && isalnum((unsigned char)*at))
-            stem[length++] = (char)tolower((unsigned char)*at);
-        else if (length > 0 && stem[length - 1] != '-')
-            stem[length++] = '-';
-    stem[length - (length > 0 && stem[length - 1] == '-')] = '\0';
-
-    const char *name = arena_string(arena, *stem ? stem : "unnamed");
-    for (int turn = 2; intern_find(taken, name, strlen(name)) != NO_ID; turn++)
-        name = arena_printf(arena, "%s-%d", *stem ? stem : "unnamed", turn);
-    intern_add(taken, name, strlen(name));
-    return name;
-}
-
 static void make_valid(struct arena *arena, const char **names, size_t count)
 {
     struct intern taken = {0};
 
     for (size_t i = 0; i < count; i++)
-        intern_add(&taken, names[i], strlen(names[i]));
-    for (size_t i = 0; i < count; i++)
-        if (!kube_name_is_valid(names[i]))
-            names[i] = make_name(arena, names[i], &taken);
+        intern_add_text(&taken, names[i]);
+    for (size_t i = 0; i < count; i++) {
+        if (kube_name_is_valid(names[i]))
+            continue;
+
+        const char *valid = kube_valid_name(arena, names[i], MOST_MADE_NAME_BYTES);
+        names[i] = arena_string(arena, intern_unique(&taken, valid ? valid : "unnamed"));
+    }
     intern_free(&taken);
 }
 
@@ -180,7 +163,7 @@ static void write_preemption(struct manifests *manifests, uint32_t quota,
     struct draft *borrow = draft_map(map, "borrowWithinCohort");
     draft_text(borrow, "policy", policy.borrows_within_cohort ? "LowerPriority" : "Never");
     if (policy.has_threshold)
-        draft_value(borrow, "maxPriorityThreshold", "%" PRId64,
+        draft_whole(borrow, "maxPriorityThreshold",
                     threshold_value(manifests, quota, policy.max_priority_threshold));
 }
 

@@ -143,7 +143,7 @@ static const struct yaml *main_accelerator(const struct owner_reader *reader,
     for (const struct yaml *entry = entries.items; entry < entries.items + entries.count; entry++) {
         if (resource_named(reader, member_text(entry, "name")) != RESOURCE_GPU)
             continue;
-        if (strcmp(member_text(entry, "nominalQuota"), "0") != 0)
+        if (!member_is(entry, "nominalQuota", "0"))
             return entry;
         first = first ? first : entry;
     }
@@ -207,7 +207,7 @@ static bool read_group(struct owner_reader *reader, const struct yaml *group, st
         for (uint32_t r = 0; r < entries.count; r++) {
             const char *name = member_text(&entries.items[r], "name");
 
-            intern_add(&reader->config->resources.names, name, strlen(name));
+            intern_add_text(&reader->config->resources.names, name);
         }
     }
     if (!has_accelerator) {
@@ -263,7 +263,7 @@ static void keep_the_rest(struct owner_reader *reader, const struct yaml *spec)
         struct draft *strategy =
             draft_map(draft_map(reader->owner.kept, "spec"), "admissionChecksStrategy");
 
-        draft_text(draft_map(draft_list(strategy, "admissionChecks"), NULL), "name",
+        draft_text(draft_row(strategy, "admissionChecks"), "name",
                    member_text(&old_checks.items[i], ""));
         account_add(reader->account, ACCOUNT_LEFT_OUT, reader->owner.name, "%s", checks);
     }
@@ -277,9 +277,8 @@ static void keep_the_rest(struct owner_reader *reader, const struct yaml *spec)
 
 static const char *parent_of(const struct yaml *spec, bool is_cohort)
 {
-    const char *name = member_text(spec, is_cohort ? "parentName" : "cohortName");
-
-    return *name ? name : member_text(spec, is_cohort ? "parent" : "cohort");
+    return is_cohort ? member_either(spec, "parentName", "parent")
+                     : member_either(spec, "cohortName", "cohort");
 }
 
 bool kueue_read_owner(struct kueue_config *config, const struct yaml *object, bool is_cohort,

@@ -5,13 +5,13 @@
 
 uint32_t kueue_pool_of(const struct kueue_importer *importer, const char *flavor)
 {
-    return intern_find(&importer->pool_ids, flavor, strlen(flavor));
+    return intern_find_text(&importer->pool_ids, flavor);
 }
 
 /* NULL if no file has that ResourceFlavor. */
 static const struct kueue_flavor *find_flavor(const struct kueue_config *config, const char *name)
 {
-    uint32_t id = intern_find(&config->flavor_ids, name, strlen(name));
+    uint32_t id = intern_find_text(&config->flavor_ids, name);
 
     return id == NO_ID ? NULL : &config->flavors.items[id];
 }
@@ -19,7 +19,7 @@ static const struct kueue_flavor *find_flavor(const struct kueue_config *config,
 static void count_quota(struct kueue_importer *importer, const struct flavor_quotas *quotas)
 {
     const struct kueue_flavor *flavor = find_flavor(&importer->config, quotas->flavor);
-    uint32_t id = intern_add(&importer->pool_ids, quotas->flavor, strlen(quotas->flavor));
+    uint32_t id = intern_add_text(&importer->pool_ids, quotas->flavor);
 
     if (id == importer->pools.count)
         vec_push(&importer->pools,
@@ -68,7 +68,7 @@ static void write_pool(struct kueue_importer *importer, uint32_t id)
     const struct kueue_pool *pool = &importer->pools.items[id];
     const struct kueue_flavor *flavor = find_flavor(&importer->config, pool->flavor);
     struct draft *scenario = importer->import->scenario;
-    struct draft *entry = draft_map(draft_list(scenario, "pools"), NULL);
+    struct draft *entry = draft_row(scenario, "pools");
     struct draft *kept = draft_map(draft_map(draft_map(scenario, "site"), "flavors"), pool->name);
     int64_t node_mgpus = kube_nodes_mgpus(&importer->config.nodes, id);
 

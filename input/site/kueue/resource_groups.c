@@ -20,7 +20,7 @@ struct group_writer {
 void draft_millionths(struct draft *map, const char *key, int64_t millionths)
 {
     if (millionths % PPM == 0)
-        draft_value(map, key, "%" PRId64, millionths / PPM);
+        draft_whole(map, key, millionths / PPM);
     else if (millionths % 1000 == 0)
         draft_value(map, key, "%" PRId64 "m", millionths / 1000);
     else
@@ -106,7 +106,7 @@ static struct yaml_items other_resources(const struct group_writer *writer, uint
 static const struct yaml *find_other(struct yaml_items others, const char *name)
 {
     for (uint32_t i = 0; i < others.count; i++)
-        if (strcmp(member_text(&others.items[i], "name"), name) == 0)
+        if (member_is(&others.items[i], "name", name))
             return &others.items[i];
     return NULL;
 }
@@ -138,7 +138,7 @@ static void write_flavor(struct group_writer *writer, uint32_t pool, const struc
 
 static void cover(struct intern *covered, const char *name)
 {
-    intern_add(covered, name, strlen(name));
+    intern_add_text(covered, name);
 }
 
 /* A resource can be in only one group, so flavors that have one in common share their group. */
@@ -178,7 +178,7 @@ static void write_group(struct group_writer *writer, struct draft *group)
     for (size_t i = 0; i < covered.keys.count; i++)
         draft_text(draft_list(group, "coveredResources"), NULL, covered.keys.items[i].bytes);
     for (uint32_t i = 0; i < member_count && i < MOST_FLAVORS; i++)
-        write_flavor(writer, members[i], &covered, draft_map(draft_list(group, "flavors"), NULL));
+        write_flavor(writer, members[i], &covered, draft_row(group, "flavors"));
     if (member_count > MOST_FLAVORS)
         manifests_refuse(writer->manifests, writer->quota, "gpus",
                          "Kueue allows at most 64 flavors in a resource group");
@@ -228,7 +228,7 @@ void manifests_write_groups(struct manifests *manifests, uint32_t quota, enum ow
                          "the import added up several kinds of accelerator, and cannot part them");
     list_pools(&writer);
     while (writer.pool_count > 0)
-        write_group(&writer, draft_map(draft_list(spec, "resourceGroups"), NULL));
+        write_group(&writer, draft_row(spec, "resourceGroups"));
     for (uint32_t i = 0; i < others.count; i++)
         draft_copy(draft_list(spec, "resourceGroups"), NULL, &others.items[i]);
 }

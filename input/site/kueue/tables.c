@@ -29,7 +29,7 @@ struct table_scan {
 
 static void put_name(struct name_table *table, const char *name, const struct site_quota *quota)
 {
-    uint32_t id = intern_add(&table->names, name, strlen(name));
+    uint32_t id = intern_add_text(&table->names, name);
 
     if (id == table->queues.count)
         vec_push(&table->queues, (struct queue_name){quota, false});
@@ -38,7 +38,7 @@ static void put_name(struct name_table *table, const char *name, const struct si
 
 static struct queue_name find_name(const struct name_table *table, const char *name)
 {
-    uint32_t id = intern_find(&table->names, name, strlen(name));
+    uint32_t id = intern_find_text(&table->names, name);
 
     return id < table->queues.count ? table->queues.items[id] : (struct queue_name){0};
 }
@@ -102,7 +102,7 @@ static void scan_queue(struct table_scan *scan, struct table *table, uint32_t co
 
 static const struct priority_class *find_class(const struct kueue_config *config, const char *name)
 {
-    uint32_t id = intern_find(&config->class_ids, name, strlen(name));
+    uint32_t id = intern_find_text(&config->class_ids, name);
 
     return id == NO_ID ? NULL : &config->classes.items[id];
 }

@@ -12,7 +12,7 @@ const struct site_quota *kueue_quota_of(const struct kueue_importer *importer, c
 
 struct draft *kueue_site_entry(const struct kueue_importer *importer, const char *quota)
 {
-    return draft_map(draft_map(draft_map(importer->import->scenario, "site"), "quotas"), quota);
+    return draft_map(draft_map(importer->import->for_export, "quotas"), quota);
 }
 
 /* A cohort that is only named has no quota of its own. */
@@ -118,8 +118,7 @@ static void write_host_quota(struct draft *row, enum resource resource, struct s
         if (amounts[i] == UNLIMITED_HOST)
             continue;
         if (resource == RESOURCE_CPU)
-            draft_value(row, keys[resource][i], "%.15g",
-                        (double)amounts[i] / (double)CPU_MICROCPUS);
+            draft_cpus(row, keys[resource][i], amounts[i]);
         else
             draft_bytes(row, keys[resource][i], amounts[i]);
     }
@@ -135,7 +134,7 @@ static void write_flavors(const struct kueue_importer *importer, const struct ku
                      owner->flavors[f].of[RESOURCE_MEMORY].is_counted;
     for (uint32_t f = 0; is_needed && f < owner->flavor_count; f++) {
         const struct flavor_quotas *flavor = &owner->flavors[f];
-        struct draft *row = draft_map(draft_list(draft_map(entry, "kueue"), "flavors"), NULL);
+        struct draft *row = draft_row(draft_map(entry, "kueue"), "flavors");
 
         draft_text(row, "name",
                    importer->pools.items[kueue_pool_of(importer, flavor->flavor)].name);
@@ -176,8 +175,7 @@ static void keep_for_export(struct kueue_importer *importer, struct kueue_owner 
     if (owner->is_cohort)
         draft_value(owner->kept, "kind", "Cohort");
     if (owner->kept->first)
-        draft_adopt(draft_map(draft_map(importer->import->scenario, "site"), "quotas"), quota,
-                    owner->kept);
+        draft_adopt(draft_map(importer->import->for_export, "quotas"), quota, owner->kept);
 }
 
 /* Jobs name queues, so a queue keeps its name where a cohort has the same. */

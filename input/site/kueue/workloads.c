@@ -5,16 +5,9 @@
 
 #include "base/zone.h"
 #include "input/host.h"
+#include "input/site/history_cells.h"
 #include "input/site/kueue/config.h"
 #include "input/site/member.h"
-
-/* A lasting copy of a text, which many Workloads may share. */
-static const char *share(struct kueue_workloads *workloads, const char *text)
-{
-    uint32_t id = intern_add(&workloads->texts, text, strlen(text));
-
-    return workloads->texts.keys.items[id].bytes;
-}
 
 static const char *owner_of(const struct yaml *object)
 {
@@ -61,7 +54,7 @@ static const struct yaml *find_assignment(const struct yaml *object, const struc
     struct yaml_items assignments = member_items(object, "status.admission.podSetAssignments");
 
     for (uint32_t i = 0; i < assignments.count; i++)
-        if (strcmp(member_text(&assignments.items[i], "name"), member_text(pod_set, "name")) == 0)
+        if (member_is(&assignments.items[i], "name", member_text(pod_set, "name")))
             return &assignments.items[i];
     return NULL;
 }
@@ -119,7 +112,7 @@ static bool read_size(struct kueue_workloads *workloads, const struct yaml *obje
 
     for (uint32_t i = 0; i < pod_sets.count; i++) {
         const struct yaml *assignment = find_assignment(object, &pod_sets.items[i]);
-        const char *flavor = share(workloads, flavor_of(workloads, assignment));
+        const char *flavor = intern_copy(&workloads->texts, flavor_of(workloads, assignment));
         struct kube_amounts total;
         int64_t count;
 
@@ -147,10 +140,11 @@ bool kueue_workloads_add(struct kueue_workloads *workloads, const struct yaml *o
                          struct error *error)
 {
     struct kueue_workload workload = {
-        .name = share(workloads, kube_name(object)),
-        .namespace = share(workloads, kube_namespace(object)),
-        .owner = share(workloads, owner_of(object)),
-        .queue = share(workloads, member_text(object, "status.admission.clusterQueue")),
+        .name = intern_copy(&workloads->texts, kube_name(object)),
+        .namespace = intern_copy(&workloads->texts, kube_namespace(object)),
+        .owner = intern_copy(&workloads->texts, owner_of(object)),
+        .queue =
+            intern_copy(&workloads->texts, member_text(object, "status.admission.clusterQueue")),
         .flavor = "",
         .place = object->place};
     const char *uid = member_text(object, "metadata.uid");
@@ -166,7 +160,7 @@ bool kueue_workloads_add(struct kueue_workloads *workloads, const struct yaml *o
                     "only the last run of an evicted Workload is its work, since the replay makes "
                     "its own evictions");
 
-    uint32_t id = intern_add(&workloads->uids, uid, strlen(uid));
+    uint32_t id = intern_add_text(&workloads->uids, uid);
     workload.uid = workloads->uids.keys.items[id].bytes;
     workloads->last_s = max64(workloads->last_s, workload.seen_s);
     workloads->gpu_count += workload.amounts.mgpus > 0;
@@ -198,11 +192,6 @@ static int compare_workloads(const void *left, const void *right)
                                       : strcmp(a->uid, b->uid);
 }
 
-static const char *time_cell(struct arena *arena, int64_t unix_s)
-{
-    return unix_s ? arena_string(arena, date_rfc3339(NULL, unix_s).text) : NULL;
-}
-
 static const char *const headings[] = {"name",   "job_name", "uid",   "namespace", "quota",
                                        "pool",   "priority", "gpus",  "workers",   "cpus",
                                        "memory", "submit",   "start", "end",       NULL};
@@ -214,8 +203,7 @@ static void add_row(const struct kueue_workload *workload, int64_t last_s, struc
                     struct memory_table *rows)
 {
     struct arena scratch = {0};
-    size_t taken = names->keys.count;
-    bool is_new = intern_add(names, workload->owner, strlen(workload->owner)) == taken;
+    bool is_new = intern_is_new(names, workload->owner);
     const char *cells[COUNT_OF(headings)] = {
         is_new ? workload->owner
                : arena_printf(&scratch, "%s/%s", workload->namespace, workload->name),
@@ -225,14 +213,15 @@ static void add_row(const struct kueue_workload *workload, int64_t last_s, struc
         workload->queue,
         workload->flavor,
         arena_printf(&scratch, "%" PRId64, workload->priority),
-        arena_printf(&scratch, "%.12g", mgpus_to_gpus(workload->amounts.mgpus)),
-        workload->pods ? arena_printf(&scratch, "%" PRId64, workload->pods) : NULL,
+        history_gpus_cell(&scratch, workload->amounts.mgpus),
+        history_number_cell(&scratch, workload->pods, ""),
         arena_printf(&scratch, "%.6f",
                      (double)workload->amounts.host.microcpus / (double)CPU_MICROCPUS),
         arena_printf(&scratch, "%" PRId64 "B", workload->amounts.host.memory_bytes),
-        time_cell(&scratch, workload->submit_s),
-        time_cell(&scratch, workload->start_s),
-        time_cell(&scratch, workload->start_s && !workload->end_s ? last_s : workload->end_s),
+        history_time_cell(&scratch, workload->submit_s),
+        history_time_cell(&scratch, workload->start_s),
+        history_time_cell(&scratch,
+                          workload->start_s && !workload->end_s ? last_s : workload->end_s),
     };
 
     memory_table_add(rows, workload->place, cells);

@@ -96,7 +96,7 @@ static bool add_to_set(struct pai_answers *answers, enum pai_kind kind, const ch
 {
     struct pai_set *set = &answers->sets[kind];
     struct yaml copy = keep_tree(record->node, &answers->arena);
-    uint32_t index = intern_add(&set->ids, id, strlen(id));
+    uint32_t index = intern_add_text(&set->ids, id);
     int64_t old_s = 0, new_s = 0;
 
     if (index == set->records.count) {

@@ -42,7 +42,7 @@ struct pai_set {
 
 static inline const struct yaml *pai_find(const struct pai_set *set, const char *id)
 {
-    uint32_t index = intern_find(&set->ids, id, strlen(id));
+    uint32_t index = intern_find_text(&set->ids, id);
 
     return index == NO_ID ? NULL : &set->records.items[index];
 }

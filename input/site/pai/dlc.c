@@ -16,7 +16,7 @@ struct pods {
 /* A lasting copy of a text that many jobs share; NULL for "". */
 static const char *share(struct dlc_jobs *jobs, const char *text)
 {
-    uint32_t id = *text ? intern_add(&jobs->texts, text, strlen(text)) : NO_ID;
+    uint32_t id = *text ? intern_add_text(&jobs->texts, text) : NO_ID;
 
     if (id == jobs->user_names.count)
         vec_push(&jobs->user_names, NULL);
@@ -176,12 +176,10 @@ static bool read_job(struct dlc_jobs *jobs, const struct yaml *record, struct ac
     job->name = share(jobs, member_text(record, "DisplayName"));
     job->status = share(jobs, member_text(record, "Status"));
     job->user_id = share(jobs, member_text(record, "UserId"));
-    job->user =
-        share(jobs, member_text(record, member(record, "Username") ? "Username" : "UserName"));
+    job->user = share(jobs, member_either(record, "Username", "UserName"));
     job->spot = pai_spot(member_text(record, "Settings.OversoldType"), job->id, account);
     if (job->user && job->user_id)
-        jobs->user_names.items[intern_find(&jobs->texts, job->user_id, strlen(job->user_id))] =
-            job->user;
+        jobs->user_names.items[intern_find_text(&jobs->texts, job->user_id)] = job->user;
     if (!read_size(jobs, record, account, job, error) || !read_times(record, job, error) ||
         !member_whole(record, "JobMaxRunningTimeMinutes", -1, INT32_MAX, &limit_min, error) ||
         !member_bool(record, "ElasticSpec.EnableElasticTraining", &is_elastic, error))
@@ -229,7 +227,7 @@ bool dlc_jobs_add(struct dlc_jobs *jobs, const struct yaml *record, struct accou
                   struct error *error)
 {
     const char *id = member_text(record, "JobId");
-    uint32_t index = intern_add(&jobs->ids, id, strlen(id));
+    uint32_t index = intern_add_text(&jobs->ids, id);
     struct pai_job job = {.id = jobs->ids.keys.items[index].bytes, .place = record->place};
 
     if (!read_job(jobs, record, account, &job, error))
@@ -246,7 +244,7 @@ const char *dlc_user(const struct dlc_jobs *jobs, const struct pai_job *job)
     if (job->user || !job->user_id)
         return job->user;
 
-    uint32_t id = intern_find(&jobs->texts, job->user_id, strlen(job->user_id));
+    uint32_t id = intern_find_text(&jobs->texts, job->user_id);
     return id != NO_ID && jobs->user_names.items[id] ? jobs->user_names.items[id] : job->user_id;
 }
 

@@ -69,7 +69,7 @@ static bool list_events(const struct pai_answers *answers, struct account *accou
     vec_reserve(events, 1);
     for (size_t i = 0; i < answers->lifecycles.count; i++) {
         const struct yaml *answer = &answers->lifecycles.items[i];
-        uint32_t instance = intern_find(ids, answer->key, strlen(answer->key));
+        uint32_t instance = intern_find_text(ids, answer->key);
         int64_t total = 0;
 
         if (instance == NO_ID)

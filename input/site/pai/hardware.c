@@ -28,7 +28,7 @@ static bool look_up_type(const struct pai_answers *answers, struct pai_holding *
         for (size_t k = 0; k < set->records.count; k++) {
             const struct yaml *record = &set->records.items[k];
 
-            if (strcmp(member_text(record, sources[i].type), holding->node_type) != 0 ||
+            if (!member_is(record, sources[i].type, holding->node_type) ||
                 !member(record, sources[i].gpus))
                 continue;
             if (member(record, sources[i].gpu_type))
@@ -48,9 +48,7 @@ static bool look_up_type(const struct pai_answers *answers, struct pai_holding *
 
 static const char *quota_gpu_type(const struct yaml *record)
 {
-    const char *actual = member_text(record, "QuotaDetails.ActualMinQuota.GPUType");
-
-    return *actual ? actual : member_text(record, "GPUType");
+    return member_either(record, "QuotaDetails.ActualMinQuota.GPUType", "GPUType");
 }
 
 static bool read_holdings(struct pai_importer *importer, struct pai_quota *quota,
@@ -195,17 +193,9 @@ static void name_pool(struct pai_importer *importer, struct pai_pool *pool)
     }
 }
 
-static void write_host(struct pai_importer *importer, const struct pai_holding *holding,
-                       struct draft *group, bool is_in_list)
+static void account_for_host(struct pai_importer *importer, const struct pai_holding *holding)
 {
-    struct host host = holding->node_host;
-
-    if (host.microcpus > 0)
-        draft_value(group, is_in_list ? "cpus" : "cpus_per_node", "%.15g",
-                    (double)host.microcpus / (double)CPU_MICROCPUS);
-    if (host.memory_bytes > 0)
-        draft_bytes(group, is_in_list ? "memory" : "memory_per_node", host.memory_bytes);
-    if (host_is_empty(host))
+    if (host_is_empty(holding->node_host))
         account_add(importer->account, ACCOUNT_LEFT_OUT, holding->node_type,
                     "the CPUs and host memory of nodes for which no file gives them");
     else
@@ -218,7 +208,7 @@ static void write_pool(struct pai_importer *importer, uint32_t id)
 {
     const struct pai_pool *pool = &importer->pools.items[id];
     const struct pai_quota *root = &importer->quotas[pool->root];
-    struct draft *entry = draft_map(draft_list(importer->import->scenario, "pools"), NULL);
+    struct draft *entry = draft_row(importer->import->scenario, "pools");
     uint32_t kinds = 0;
 
     draft_text(entry, "name", pool->name);
@@ -235,11 +225,10 @@ static void write_pool(struct pai_importer *importer, uint32_t id)
             break;
         }
 
-        struct draft *group = kinds > 1 ? draft_map(draft_list(entry, "nodes"), NULL) : entry;
-        draft_value(group, kinds > 1 ? "count" : "nodes", "%" PRId64,
-                    divide_up(holding->mgpus, holding->node_gpus * GPU_MGPUS));
-        draft_value(group, kinds > 1 ? "gpus" : "gpus_per_node", "%" PRId64, holding->node_gpus);
-        write_host(importer, holding, group, kinds > 1);
+        int64_t count = divide_up(holding->mgpus, holding->node_gpus * GPU_MGPUS);
+        import_write_nodes(
+            entry, (struct node_group){count, holding->node_gpus, holding->node_host}, kinds == 1);
+        account_for_host(importer, holding);
         if (strcmp(holding->key, "Type") == 0)
             account_add(importer->account, ACCOUNT_EXACT, pool->name, "the nodes and their GPUs");
         else
@@ -258,7 +247,7 @@ static void account_for_nodes(struct pai_importer *importer)
         const struct yaml *node = &nodes->records.items[i];
         const char *name = member_text(node, "NodeName"), *status = member_text(node, "NodeStatus");
 
-        if (strcmp(member_text(node, "IsBound"), "false") == 0)
+        if (member_is(node, "IsBound", "false"))
             account_add(importer->account, ACCOUNT_LEFT_OUT, name, "nodes that are in no quota");
         else if (*status && !value_is_word(status, "Ready"))
             account_add(importer->account, ACCOUNT_APPROXIMATED, name,
@@ -318,7 +307,7 @@ const struct pai_pool *pai_write_pools_of(const struct pai_importer *importer, c
                                           const char *gpu_type, struct draft *map, const char *key)
 {
     const struct intern *ids = &importer->answers.sets[PAI_QUOTA].ids;
-    const struct pai_quota *quota = &importer->quotas[intern_find(ids, quota_id, strlen(quota_id))];
+    const struct pai_quota *quota = &importer->quotas[intern_find_text(ids, quota_id)];
     const struct pai_pool *pools = importer->pools.items;
     uint32_t chosen[MAX_POOLS], count = 0;
 

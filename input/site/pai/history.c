@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/zone.h"
+#include "input/site/history_cells.h"
 
 /* DLC lists the jobs that were created within a time, and so shows where the history begins. A
  * notebook's sessions can reach much further back. Work outside the quotas begins nothing.
@@ -51,10 +52,10 @@ static void share_quota_names(struct dlc_jobs *jobs)
     VEC(const char *) names = {0};
 
     for (struct pai_job *job = jobs->all.items; job < jobs->all.items + jobs->all.count; job++)
-        if (job->quota_name && intern_add(&ids, job->quota, strlen(job->quota)) == names.count)
+        if (job->quota_name && intern_add_text(&ids, job->quota) == names.count)
             vec_push(&names, job->quota_name);
     for (struct pai_job *job = jobs->all.items; job < jobs->all.items + jobs->all.count; job++) {
-        uint32_t id = intern_find(&ids, job->quota, strlen(job->quota));
+        uint32_t id = intern_find_text(&ids, job->quota);
 
         job->quota_name = id < names.count ? names.items[id] : job->quota;
     }
@@ -86,16 +87,6 @@ const char *pai_job_hardware(const struct pai_job *job, struct arena *arena)
     return job->gpu_type ? arena_printf(arena, "%s/%s", job->quota, job->gpu_type) : job->quota;
 }
 
-static const char *number_cell(struct arena *arena, int64_t number, const char *unit)
-{
-    return number ? arena_printf(arena, "%" PRId64 "%s", number, unit) : NULL;
-}
-
-static const char *time_cell(struct arena *arena, int64_t unix_s)
-{
-    return unix_s ? arena_string(arena, date_rfc3339(NULL, unix_s).text) : NULL;
-}
-
 static const char *const headings[] = {
     "name",   "display_name", "module",       "quota",          "quota_name", "hardware", "user",
     "status", "priority",     "gpus",         "workers",        "spot",       "submit",   "start",
@@ -114,18 +105,18 @@ static void add_row(const struct dlc_jobs *jobs, const struct pai_job *job, int6
         pai_job_hardware(job, scratch),
         dlc_user(jobs, job),
         job->status,
-        number_cell(scratch, job->priority, ""),
-        arena_printf(scratch, "%.12g", mgpus_to_gpus(job->mgpus)),
-        number_cell(scratch, job->workers, ""),
+        history_number_cell(scratch, job->priority, ""),
+        history_gpus_cell(scratch, job->mgpus),
+        history_number_cell(scratch, job->workers, ""),
         job->spot,
-        time_cell(scratch, job->submit_s),
-        time_cell(scratch, job->start_s),
-        time_cell(scratch, job->start_s && !job->end_s ? exported_s : job->end_s),
-        number_cell(scratch, job->max_runtime_min, "m"),
-        number_cell(scratch, job->idle_timeout_min, "m"),
-        number_cell(scratch, job->idle_percent, ""),
-        number_cell(scratch, job->host.microcpus / (CPU_MICROCPUS / 1000), "m"),
-        number_cell(scratch, job->host.memory_bytes, "B"),
+        history_time_cell(scratch, job->submit_s),
+        history_time_cell(scratch, job->start_s),
+        history_time_cell(scratch, job->start_s && !job->end_s ? exported_s : job->end_s),
+        history_number_cell(scratch, job->max_runtime_min, "m"),
+        history_number_cell(scratch, job->idle_timeout_min, "m"),
+        history_number_cell(scratch, job->idle_percent, ""),
+        history_number_cell(scratch, job->host.microcpus / (CPU_MICROCPUS / 1000), "m"),
+        history_number_cell(scratch, job->host.memory_bytes, "B"),
     };
 
     memory_table_add(rows, job->place, cells);

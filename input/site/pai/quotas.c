@@ -46,7 +46,7 @@ static bool link_quotas(struct pai_importer *importer, struct error *error)
             .record = record,
             .id = id,
             .name = *member_text(record, "QuotaName") ? member_text(record, "QuotaName") : id,
-            .parent = has_parent(record) ? intern_find(&set->ids, parent, strlen(parent)) : NO_ID};
+            .parent = has_parent(record) ? intern_find_text(&set->ids, parent) : NO_ID};
         is_whole &= !has_parent(record) || quotas[i].parent != NO_ID;
     }
     for (uint32_t i = 0; is_whole && i < set->records.count; i++) {
@@ -242,7 +242,7 @@ static bool carry_config(struct draft *parent, const char *key, const struct yam
 
 static void write_for_export(const struct pai_importer *importer, const struct pai_quota *quota)
 {
-    struct draft *site = draft_map(importer->import->scenario, "site");
+    struct draft *site = importer->import->for_export;
     struct draft *entry = draft_map(draft_map(site, "quotas"), quota->name);
     const struct yaml *config = member(quota->record, "QuotaConfig");
 
@@ -251,15 +251,15 @@ static void write_for_export(const struct pai_importer *importer, const struct p
         draft_value(entry, "queue_is_unknown", "true");
     for (const struct pai_holding *holding = quota->holdings;
          holding < quota->holdings + quota->holding_count; holding++) {
-        struct draft *nodes = holding->key ? draft_map(draft_list(entry, "nodes"), NULL) : NULL;
+        struct draft *nodes = holding->key ? draft_row(entry, "nodes") : NULL;
 
         if (!nodes)
             continue;
         draft_text(nodes, holding->key, holding->node_type);
-        draft_value(nodes, "Count", "%" PRId64, holding->nodes);
+        draft_whole(nodes, "Count", holding->nodes);
         if (holding->pool != NO_ID) {
             draft_text(nodes, "pool", importer->pools.items[holding->pool].name);
-            draft_value(nodes, "gpus_per_node", "%" PRId64, holding->node_gpus);
+            draft_whole(nodes, "gpus_per_node", holding->node_gpus);
         }
         if (holding->mgpus != holding->nodes * holding->node_gpus * GPU_MGPUS)
             draft_gpus(nodes, "actual_gpus", holding->mgpus);

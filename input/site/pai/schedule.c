@@ -105,9 +105,9 @@ bool pai_write_schedule(const struct yaml *cron_scaler, const char *service,
         if (!cron_parse(join_fields(&line, arena), &line.cron, &(struct error){0}))
             continue; /* every firing is excluded */
 
-        struct draft *item = draft_map(draft_list(replicas, "schedule"), NULL);
+        struct draft *item = draft_row(replicas, "schedule");
         draft_text(item, "cron", join_fields(&line, arena));
-        draft_value(item, "size", "%" PRId64, size);
+        draft_whole(item, "size", size);
         *most = max64(*most, size);
     }
     return true;

@@ -91,9 +91,9 @@ static bool write_bounds(const struct yaml *autoscaler, struct draft *replicas, 
         !member_whole(autoscaler, "Behavior.scaleDown.stabilizationWindowSeconds", 0, MAX_TIME_S,
                       &wait_s, error))
         return false;
-    draft_value(replicas, "min", "%" PRId64, min);
+    draft_whole(replicas, "min", min);
     if (max > 0)
-        draft_value(replicas, "max", "%" PRId64, max);
+        draft_whole(replicas, "max", max);
     if (wait_s > 0)
         draft_duration(replicas, "scale_down_after", wait_s);
     return true;
@@ -138,7 +138,7 @@ static bool write_replicas(struct pai_importer *importer, struct eas_service *se
         draft_comment(draft_find(replicas, "schedule"),
                       "Its present size. To let it scale, write its `load` in place of this.");
     } else {
-        draft_value(entry, "replicas", "%" PRId64, service->replicas);
+        draft_whole(entry, "replicas", service->replicas);
     }
     if (autoscaler)
         account_add(
@@ -152,7 +152,7 @@ static bool write_service(struct pai_importer *importer, struct eas_service *ser
                           struct error *error)
 {
     const struct site_quota *quota = import_find_quota(importer->import, service->quota_id);
-    struct draft *entry = draft_map(draft_list(importer->import->scenario, "workloads"), NULL);
+    struct draft *entry = draft_row(importer->import->scenario, "workloads");
     int64_t from_s = max64(service->created_s, importer->span.from_s);
 
     draft_text(entry, "name", service->name);
@@ -168,9 +168,9 @@ static bool write_service(struct pai_importer *importer, struct eas_service *ser
                     "a service that states no priority has priority 1");
     draft_gpus(entry, "gpus", service->mgpus);
     if (service->workers > 1)
-        draft_value(entry, "workers", "%" PRId64, service->workers);
+        draft_whole(entry, "workers", service->workers);
     if (service->cpus > 0)
-        draft_value(entry, "cpus", "%" PRId64, service->cpus * service->workers);
+        draft_whole(entry, "cpus", service->cpus * service->workers);
     if (service->memory_mb > 0)
         draft_value(entry, "memory", "%" PRId64 "MB", service->memory_mb * service->workers);
     if (from_s > importer->span.from_s)

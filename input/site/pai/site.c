@@ -36,12 +36,11 @@ static void map_quotas(struct pai_importer *importer, struct draft *entry)
          job++) {
         const struct site_quota *quota = import_find_quota(import, job->quota);
         const char *hardware = pai_job_hardware(job, &scratch);
-        size_t known = seen.keys.count;
 
         if (!quota && job->mgpus > 0)
             pai_warn_of_unknown_quota(importer, job->place.file, job->quota);
         has_unknown |= !quota && job->mgpus > 0;
-        if (quota && intern_add(&seen, hardware, strlen(hardware)) == known) {
+        if (quota && intern_is_new(&seen, hardware)) {
             draft_text(names, quota->id, quota->name);
             if (importer->pools.count > 1)
                 pai_write_pools_of(importer, quota->id, job->gpu_type,
@@ -97,25 +96,6 @@ static void account_for_history(struct pai_importer *importer)
                 date_rfc3339(NULL, importer->span.to_s).text);
 }
 
-static void add_readings(struct pai_importer *importer, struct draft *entry)
-{
-    struct import *import = importer->import;
-
-    if (importer->answers.metric_files.files.count > 0) {
-        struct draft *utilization = draft_map(entry, "utilization");
-
-        import_write_paths(import, utilization, "file", &importer->answers.metric_files);
-        draft_text(utilization, "format", pai_site.name);
-        draft_value(utilization, "align", "recorded");
-        account_add(importer->account, ACCOUNT_APPROXIMATED, NULL,
-                    "a job's utilization is the mean of those of its pods that have a reading");
-    } else if (import->readings.files.count == 0) {
-        account_add(importer->account, ACCOUNT_WARNING, NULL,
-                    "no file has readings, so idle GPUs cannot be found; export them with `aliyun "
-                    "pai-dlc get-job-metrics` and `aliyun pai-dsw get-instance-metrics`");
-    }
-}
-
 static void add_history(struct pai_importer *importer)
 {
     struct import *import = importer->import;
@@ -126,7 +106,12 @@ static void add_history(struct pai_importer *importer)
         map_quotas(importer, entry);
     else
         draft_value(draft_map(entry, "columns"), "quota", "quota_name");
-    add_readings(importer, entry);
+    import_add_readings(import, &importer->answers.metric_files,
+                        "export them with `aliyun pai-dlc get-job-metrics` and `aliyun pai-dsw "
+                        "get-instance-metrics`");
+    if (importer->answers.metric_files.files.count > 0)
+        account_add(importer->account, ACCOUNT_APPROXIMATED, NULL,
+                    "a job's utilization is the mean of those of its pods that have a reading");
     account_for_history(importer);
 }
 

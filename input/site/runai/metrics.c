@@ -14,7 +14,7 @@ const char *runai_metrics_subject(const struct yaml *answer, struct arena *arena
 
 static bool is_of_type(const struct yaml *measurement, const char *type)
 {
-    return strcmp(member_text(measurement, "type"), type) == 0;
+    return member_is(measurement, "type", type);
 }
 
 static const struct yaml *find_measurement(const struct yaml *answer, const char *type)

@@ -93,7 +93,7 @@ bool runai_read_org_unit(struct kai_cluster *cluster, const struct yaml *record,
                          struct error *error)
 {
     struct yaml_items resources = member_items(record, "resources");
-    const char *parent = member_text(record, member(record, "parentId") ? "parentId" : "parent.id");
+    const char *parent = member_either(record, "parentId", "parent.id");
     struct kai_queue unit = {
         .quota_name = kai_shared_text(cluster, member_text(record, "name")),
         .parent_id = department_key(cluster, parent),

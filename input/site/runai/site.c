@@ -73,9 +73,8 @@ static enum claim claims_record(const struct file_record *record)
 
 static bool check_cluster(struct reader *reader, const struct yaml *record, struct error *error)
 {
-    const char *id = kai_shared_text(
-        reader->cluster,
-        member_text(record, member(record, "clusterId") ? "clusterId" : "clusterUuid"));
+    const char *id =
+        kai_shared_text(reader->cluster, member_either(record, "clusterId", "clusterUuid"));
 
     if (id && !reader->cluster_id) {
         reader->cluster_id = id;
@@ -196,7 +195,7 @@ static void choose_readings(struct reader *reader)
     const char *previous = NULL;
 
     for (size_t i = 0; reader->metrics.count > 0 && i < cluster->jobs.count; i++)
-        intern_add(&names, cluster->jobs.items[i].name, strlen(cluster->jobs.items[i].name));
+        intern_add_text(&names, cluster->jobs.items[i].name);
     for (size_t i = 0; i < reader->metrics.count; i++) {
         const struct metrics_file *metrics = &reader->metrics.items[i];
         size_t length = strlen(metrics->subject);

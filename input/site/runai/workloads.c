@@ -121,7 +121,7 @@ bool runai_read_workload(struct runai_workloads *workloads, struct kai_cluster *
         !read_times(record, cluster->account, &workload, error))
         return false;
 
-    uint32_t index = intern_add(&workloads->ids, id, strlen(id));
+    uint32_t index = intern_add_text(&workloads->ids, id);
     workload.job.id = workloads->ids.keys.items[index].bytes;
     workloads->has_deleted |= member(record, "deletedAt") != NULL;
     if (index == workloads->all.count)

@@ -25,7 +25,7 @@ struct accounts {
 
 static uint32_t find_account(struct accounts *accounts, const char *name)
 {
-    uint32_t id = intern_add(&accounts->names, name, strlen(name));
+    uint32_t id = intern_add_text(&accounts->names, name);
 
     if (id == accounts->all.count)
         vec_push(&accounts->all, (struct slurm_account){.name = name, .parent = id ? 0 : NO_ID});
@@ -55,12 +55,11 @@ static void add_association(struct accounts *accounts, struct slurm_entry *entry
     const char *user =
         slurm_field(entry, WORDS("User")) ? slurm_entry_find(entry, "User")->value : "";
     const char *key = arena_printf(&importer->files.arena, "%s|%s", entry->name, user);
-    size_t known_count = accounts->user_keys.keys.count;
 
     if (slurm_field(entry, WORDS("Partition")))
         account_add(importer->account, ACCOUNT_APPROXIMATED, user,
                     "of a user's associations for single partitions, the first counts for all");
-    if (intern_add(&accounts->user_keys, key, strlen(key)) < known_count)
+    if (!intern_is_new(&accounts->user_keys, key))
         return;
     slurm_whole_field(importer, entry, WORDS("Account", "User"));
     if (*slurm_text(importer, entry, "User")) {
@@ -131,7 +130,7 @@ static void keep_allowed_qos(struct slurm_importer *importer, struct slurm_entry
     if (list->value[strlen(list->value) - 1] == '+')
         return;
 
-    struct draft *row = draft_map(draft_list(importer->site, "allowed_qos"), NULL);
+    struct draft *row = draft_row(importer->import->for_export, "allowed_qos");
     draft_text(row, "account", entry->name);
     if (user)
         draft_text(row, "user", user->value);
@@ -182,7 +181,7 @@ static void import_users(const struct accounts *accounts, uint32_t id, struct dr
 
     for (size_t i = 0; i < count; i++) {
         struct slurm_entry *user = account->users.items[i];
-        struct draft *row = draft_map(draft_list(draft_map(quota, "slurm"), "users"), NULL);
+        struct draft *row = draft_row(draft_map(quota, "slurm"), "users");
 
         draft_text(row, "name", slurm_text(importer, user, "User"));
         import_shares(accounts, user, row, true);
@@ -191,7 +190,7 @@ static void import_users(const struct accounts *accounts, uint32_t id, struct dr
         struct caps caps = user_caps(accounts, id, user);
         kinds[i] = intern_add(&all_caps, &caps, sizeof caps);
         if (!limits[kinds[i]] && !caps_are_empty(caps)) {
-            limits[kinds[i]] = draft_map(draft_list(quota, "limits"), NULL);
+            limits[kinds[i]] = draft_row(quota, "limits");
             draft_value(limits[kinds[i]], "per", "user");
             caps_write(caps, limits[kinds[i]], "jobs");
         }
@@ -215,7 +214,7 @@ static void import_limits(const struct accounts *accounts, uint32_t id, struct d
 
     if (importer->pools.count == 1 && caps.gpus != NOT_SET &&
         caps.gpus < importer->pools.items[0].gpus) {
-        draft_value(quota, "gpus", "%" PRId64, caps.gpus);
+        draft_whole(quota, "gpus", caps.gpus);
         caps.gpus = NOT_SET;
     }
     for (uint32_t pool = 0; pool < importer->pools.count; pool++) {
@@ -223,8 +222,7 @@ static void import_limits(const struct accounts *accounts, uint32_t id, struct d
 
         if (gpus != NOT_SET && gpus < importer->pools.items[pool].gpus) {
             draft_value(draft_map(quota, "gpus"), "*", "100%%");
-            draft_value(draft_map(quota, "gpus"), importer->pools.items[pool].name, "%" PRId64,
-                        gpus);
+            draft_whole(draft_map(quota, "gpus"), importer->pools.items[pool].name, gpus);
         }
     }
     if (id > 0 && !draft_find(quota, "gpus"))
@@ -233,7 +231,7 @@ static void import_limits(const struct accounts *accounts, uint32_t id, struct d
         draft_value(quota, "overcommit", "true");
     import_shares(accounts, id > 0 ? account->entry : NULL, quota, false);
     if (!caps_are_empty(caps))
-        caps_write(caps, draft_map(draft_list(quota, "limits"), NULL), "jobs");
+        caps_write(caps, draft_row(quota, "limits"), "jobs");
     slurm_field(account->entry, WORDS("Fairshare", "Share"));
     if (account->entry)
         account_for_association(importer, account->entry, items, account->name);
@@ -282,7 +280,7 @@ void slurm_import_accounts(struct slurm_importer *importer)
             find_account(&accounts, importer->history.teams.items[i].name);
     if (*accounts.cluster) {
         draft_text(importer->import->scenario, "name", accounts.cluster);
-        draft_text(importer->site, "cluster", accounts.cluster);
+        draft_text(importer->import->for_export, "cluster", accounts.cluster);
     }
     for (size_t id = 1; id < accounts.all.count; id++)
         accounts.all.items[accounts.all.items[id].parent].has_children = true;

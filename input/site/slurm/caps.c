@@ -44,11 +44,11 @@ int64_t caps_read_pool(struct slurm_importer *importer, struct slurm_entry *item
 void caps_write(struct caps caps, struct draft *map, const char *jobs_key)
 {
     if (caps.gpus != NOT_SET)
-        draft_value(map, "gpus", "%" PRId64, caps.gpus);
+        draft_whole(map, "gpus", caps.gpus);
     if (caps.cpus != NOT_SET)
-        draft_value(map, "cpus", "%" PRId64, caps.cpus);
+        draft_whole(map, "cpus", caps.cpus);
     if (caps.memory_mib != NOT_SET)
-        slurm_draft_memory(map, "memory", caps.memory_mib);
+        draft_bytes(map, "memory", caps.memory_mib << 20);
     if (caps.jobs != NOT_SET)
-        draft_value(map, jobs_key, "%" PRId64, caps.jobs);
+        draft_whole(map, jobs_key, caps.jobs);
 }

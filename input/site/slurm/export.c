@@ -14,7 +14,7 @@ struct slurm_item *description_item(struct description *all, enum item_kind kind
 {
     struct arena *arena = &all->export->arena;
     const char *text = id_of(arena, kind, name, account);
-    uint32_t id = intern_add(&all->ids, text, strlen(text));
+    uint32_t id = intern_add_text(&all->ids, text);
 
     if (id == all->items.count) {
         struct slurm_item item = {.kind = kind,
@@ -72,7 +72,7 @@ static const struct slurm_item *counterpart(const struct description *other,
                                             const struct slurm_item *item)
 {
     const char *text = id_of(&other->export->arena, item->kind, item->name, item->account);
-    uint32_t id = intern_find(&other->ids, text, strlen(text));
+    uint32_t id = intern_find_text(&other->ids, text);
 
     return id < other->items.count ? other->items.items[id] : NULL;
 }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "input/site/member.h"
 #include "input/site/slurm/export.h"
 
 static const char *account_name(const struct description *all, uint32_t id)
@@ -155,14 +156,14 @@ static void describe_allowed_qos(struct description *all)
         if (item->kind == ITEM_QOS && strcmp(item->name, SLURM_DEFAULT_QOS) != 0)
             every = arena_printf(&all->export->arena, "%s,%s", every, item->name);
         for (const struct yaml *row = rows.items; row < rows.items + rows.count; row++) {
-            const struct yaml *user = yaml_get(row, "user"), *list = yaml_get(row, "qos");
-            const struct yaml *account = yaml_get(row, "account");
+            const char *user = member_text(row, "user"), *list = member_text(row, "qos");
+            const char *account = member_text(row, "account");
 
-            if (account && list && item->kind == (user ? ITEM_USER : ITEM_ACCOUNT) &&
-                strcmp(item->name, (user ? user : account)->text) == 0 &&
-                (!user || strcmp(item->account, account->text) == 0) &&
-                !list->text[strspn(list->text, "abcdefghijklmnopqrstuvwxyz0123456789_.@-+,")])
-                description_set(all, item, "QOS", "", "%s", list->text);
+            if (*list && item->kind == (*user ? ITEM_USER : ITEM_ACCOUNT) &&
+                strcmp(item->name, *user ? user : account) == 0 &&
+                (!*user || strcmp(item->account, account) == 0) &&
+                !list[strspn(list, "abcdefghijklmnopqrstuvwxyz0123456789_.@-+,")])
+                description_set(all, item, "QOS", "", "%s", list);
         }
     }
     if (!all->export->site && strchr(every, ','))
@@ -179,8 +180,8 @@ void slurm_describe_accounts(struct description *all)
         uint32_t user = scenario_job(scenario, job)->user;
 
         if (user != NO_ID)
-            intern_add(&users[scenario_spec(scenario, job)->quota], scenario->table.users[user],
-                       strlen(scenario->table.users[user]));
+            intern_add_text(&users[scenario_spec(scenario, job)->quota],
+                            scenario->table.users[user]);
     }
     for (uint32_t id = 0; id < scenario->quota_count;) {
         uint32_t next = describe_account(all, id, &users[id]) ? id + 1 : scenario->quotas[id].end;

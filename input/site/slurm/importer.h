@@ -26,7 +26,7 @@ struct slurm_importer {
     struct slurm_files files;
     struct slurm_entry *settings; /* NULL if no file has any */
     struct survey history;        /* all zeroes if there is none */
-    struct draft *scheduler, *site;
+    struct draft *scheduler;
 
     struct intern node_names, pool_names;
     VEC(struct slurm_node) nodes; /* by name */
@@ -66,7 +66,6 @@ void slurm_refuse(struct slurm_importer *importer, const struct slurm_field *fie
 struct slurm_entry *slurm_items(struct slurm_importer *importer, const struct slurm_field *field);
 /* An item of a list of resources, with Slurm's K, M, G, T or P. Memory is in MiB. */
 int64_t slurm_amount(struct slurm_importer *importer, const struct slurm_field *item);
-struct draft *slurm_draft_memory(struct draft *parent, const char *key, int64_t mib);
 
 /* Name as left out each field that has not been read, but for the `harmless` keys, and the values
  * that mean no limit. `prefix` goes before the key.

@@ -20,7 +20,7 @@ static void read_gres_item(struct node_line *line, const struct slurm_field *fie
     const char *name = strsep(&item, ":"), *type = NULL;
     int64_t count = 1;
 
-    intern_add(&line->resources, name, strlen(name));
+    intern_add_text(&line->resources, name);
     if (!resource_is_accelerator(name, importer->import->request->gpu_resource)) {
         account_add(importer->account, ACCOUNT_LEFT_OUT, line->node.entry->name,
                     "the generic resource %.40s", name);
@@ -84,10 +84,10 @@ static void add_node(void *context, const char *name)
     struct slurm_node node = line->node;
 
     if (importer->nodes.count > MAX_NODES ||
-        intern_add(&importer->node_names, name, strlen(name)) < importer->nodes.count)
+        intern_add_text(&importer->node_names, name) < importer->nodes.count)
         return;
     if (line->type) {
-        node.pool = intern_add(&importer->pool_names, line->type, strlen(line->type));
+        node.pool = intern_add_text(&importer->pool_names, line->type);
         if (node.pool == importer->pools.count)
             vec_push(&importer->pools, (struct slurm_pool){.name = line->type});
         node.number = importer->pools.items[node.pool].node_count++;
@@ -129,15 +129,14 @@ static void read_line(struct node_line *line, struct slurm_entry *entry)
                      "a list such as gpu[01-16] of up to a million nodes; correct it");
 }
 
-static void write_group(const struct slurm_importer *importer, struct draft *map,
-                        const struct slurm_node *node, const char *const keys[4], int64_t count)
+/* The nodes from `first` up to the one whose number is `end`. */
+static struct node_group group_of(const struct slurm_importer *importer,
+                                  const struct slurm_node *first, uint32_t end)
 {
-    draft_value(map, keys[0], "%" PRId64, count);
-    draft_value(map, keys[1], "%" PRId64, node->gpus);
-    if (importer->counts_cpus)
-        draft_value(map, keys[2], "%" PRId64, node->cpus);
-    if (importer->counts_memory)
-        slurm_draft_memory(map, keys[3], node->memory_mib);
+    return (struct node_group){end - first->number,
+                               first->gpus,
+                               {importer->counts_cpus ? first->cpus * CPU_MICROCPUS : 0,
+                                importer->counts_memory ? first->memory_mib << 20 : 0}};
 }
 
 static bool are_alike(const struct slurm_importer *importer, const struct slurm_node *a,
@@ -149,10 +148,9 @@ static bool are_alike(const struct slurm_importer *importer, const struct slurm_
 
 static void write_pool(const struct slurm_importer *importer, uint32_t id)
 {
-    struct draft *pool = draft_map(draft_list(importer->import->scenario, "pools"), NULL);
+    struct draft *pool = draft_row(importer->import->scenario, "pools");
     const struct slurm_node *first = NULL; /* of the group of equal nodes in hand */
     uint32_t count = importer->pools.items[id].node_count;
-    const char *const *listed_keys = WORDS("count", "gpus", "cpus", "memory");
 
     draft_text(pool, "name", importer->pools.items[id].name);
     for (size_t i = 0; i < importer->nodes.count; i++) {
@@ -161,22 +159,17 @@ static void write_pool(const struct slurm_importer *importer, uint32_t id)
         if (node->pool != id || (first && are_alike(importer, first, node)))
             continue;
         if (first)
-            write_group(importer, draft_map(draft_list(pool, "nodes"), NULL), first, listed_keys,
-                        node->number - first->number);
+            import_write_nodes(pool, group_of(importer, first, node->number), false);
         first = node;
     }
-    if (first && first->number > 0)
-        write_group(importer, draft_map(draft_list(pool, "nodes"), NULL), first, listed_keys,
-                    count - first->number);
-    else if (first)
-        write_group(importer, pool, first,
-                    WORDS("nodes", "gpus_per_node", "cpus_per_node", "memory_per_node"), count);
+    if (first)
+        import_write_nodes(pool, group_of(importer, first, count), first->number == 0);
 }
 
 static bool size_from_history(struct slurm_importer *importer)
 {
     int64_t gpus = divide_up(importer->history.cluster.peak_mgpus, GPU_MGPUS);
-    struct draft *pool = draft_map(draft_list(importer->import->scenario, "pools"), NULL);
+    struct draft *pool = draft_row(importer->import->scenario, "pools");
 
     if (gpus == 0)
         return error_at(importer->error,
@@ -186,7 +179,7 @@ static bool size_from_history(struct slurm_importer *importer)
     importer->counts_cpus = importer->counts_memory = false;
     vec_push(&importer->pools, (struct slurm_pool){.name = "gpu", .gpus = gpus});
     draft_text(pool, "name", "gpu");
-    draft_value(pool, "gpus", "%" PRId64, gpus);
+    draft_whole(pool, "gpus", gpus);
     account_add(importer->account, ACCOUNT_WARNING, NULL,
                 "no file describes the nodes, so the cluster is a flat pool of the %" PRId64
                 " GPUs that the jobs held at their peak. Add the output of `scontrol show nodes`",

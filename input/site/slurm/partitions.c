@@ -37,7 +37,7 @@ static void add_member(void *context, const char *name)
     struct membership *members = context;
     struct slurm_importer *importer = members->importer;
     const struct slurm_entries *sets = &importer->files.lists[LIST_NODE_SETS];
-    uint32_t node = intern_find(&importer->node_names, name, strlen(name));
+    uint32_t node = intern_find_text(&importer->node_names, name);
 
     if (node != NO_ID) {
         members->is_member[node] = true;
@@ -100,7 +100,8 @@ static bool import_members(struct slurm_importer *importer, struct slurm_entry *
         count += write_ranges(&members, id, row);
     free(members.is_member);
     if (count > 0)
-        draft_text(draft_map(importer->site, "partition_nodes"), partition->name, list->value);
+        draft_text(draft_map(importer->import->for_export, "partition_nodes"), partition->name,
+                   list->value);
     return count > 0 || importer->nodes.count == 0;
 }
 
@@ -158,7 +159,7 @@ static void import_billing(struct slurm_importer *importer, struct slurm_entry *
                                     arena_printf(&importer->files.arena, "gres/gpu:%s", name));
 
         if (weight > 0) {
-            struct draft *of_pool = draft_map(draft_list(billing, "pools"), NULL);
+            struct draft *of_pool = draft_row(billing, "pools");
 
             draft_text(of_pool, "name", name);
             write_weight(of_pool, "gpus", weight);
@@ -186,7 +187,7 @@ static void import_numbers(struct slurm_importer *importer, struct slurm_entry *
         int64_t number = slurm_whole(importer, slurm_field(partition, numbers[i].names));
 
         if (number != NOT_SET && number != numbers[i].usual)
-            draft_value(row, numbers[i].key, "%" PRId64, min64(number, numbers[i].most));
+            draft_whole(row, numbers[i].key, min64(number, numbers[i].most));
     }
     for (size_t i = 0; i < COUNT_OF(times); i++) {
         int64_t time_s = slurm_time_s(importer, slurm_field(partition, WORDS(times[i][1])));
@@ -263,19 +264,16 @@ void slurm_import_partitions(struct slurm_importer *importer)
 
     for (size_t i = 0; i < all->count; i++) {
         const char *name = all->items[i]->name;
-        size_t count = seen.keys.count;
 
-        if (intern_add(&seen, name, strlen(name)) == count &&
-            import_one(importer, all->items[i], &has_default))
-            intern_add(&kept, name, strlen(name));
+        if (intern_is_new(&seen, name) && import_one(importer, all->items[i], &has_default))
+            intern_add_text(&kept, name);
     }
     for (size_t i = 0; i < used->keys.count; i++) {
         const struct intern_key *name = &used->keys.items[i];
 
         if (intern_find(&kept, name->bytes, name->length) != NO_ID)
             continue;
-        draft_text(draft_map(draft_list(importer->scheduler, "partitions"), NULL), "name",
-                   name->bytes);
+        draft_text(draft_row(importer->scheduler, "partitions"), "name", name->bytes);
         account_add(importer->account, ACCOUNT_WARNING, name->bytes,
                     "jobs ran on GPUs in this partition, but no file gives it any, so it has every "
                     "node. Add the output of `scontrol show partition`");

@@ -6,7 +6,7 @@
 
 static struct draft *add_row(const struct slurm_importer *importer, const char *name)
 {
-    struct draft *row = draft_map(draft_list(importer->scheduler, "qos"), NULL);
+    struct draft *row = draft_row(importer->scheduler, "qos");
 
     draft_text(row, "name", name);
     return row;
@@ -14,9 +14,7 @@ static struct draft *add_row(const struct slurm_importer *importer, const char *
 
 const char *slurm_need_qos(struct slurm_importer *importer, const char *name)
 {
-    size_t count = importer->qos_names.keys.count;
-
-    if (intern_add(&importer->qos_names, name, strlen(name)) < count)
+    if (!intern_is_new(&importer->qos_names, name))
         return name;
     add_row(importer, name);
     account_add(importer->account, ACCOUNT_WARNING, name,
@@ -98,7 +96,7 @@ static void import_one(struct slurm_importer *importer, struct slurm_entry *qos,
 
     slurm_whole_field(importer, qos, WORDS("Name"));
     if (priority > 0)
-        draft_value(row, "priority", "%" PRId64, priority);
+        draft_whole(row, "priority", priority);
     import_preemption(importer, qos, row);
     if (factor && !value_scaled(factor->value, PPM, PPM, &factor_ppm, &(struct error){0}))
         slurm_refuse(importer, factor, "a number such as 0.5; correct it");
@@ -119,13 +117,9 @@ void slurm_import_qos(struct slurm_importer *importer)
     const struct intern *used = &importer->history.terms.qos_names;
     struct draft **rows = arena_alloc(&importer->files.arena, all->count, sizeof *rows);
 
-    for (size_t i = 0; i < all->count; i++) {
-        const char *name = all->items[i]->name;
-        size_t count = importer->qos_names.keys.count;
-
-        if (intern_add(&importer->qos_names, name, strlen(name)) == count)
-            rows[i] = add_row(importer, name);
-    }
+    for (size_t i = 0; i < all->count; i++)
+        if (intern_is_new(&importer->qos_names, all->items[i]->name))
+            rows[i] = add_row(importer, all->items[i]->name);
     for (size_t i = 0; i < all->count; i++)
         if (rows[i])
             import_one(importer, all->items[i], rows[i]);

@@ -62,7 +62,7 @@ static void import_keys(struct slurm_importer *importer, struct slurm_entry *par
         else if (param->type == PARAM_BOOL)
             draft_value(map, param->key, "true");
         else
-            draft_value(map, param->key, "%" PRId64, number);
+            draft_whole(map, param->key, number);
     }
 }
 
@@ -82,7 +82,7 @@ static void import_resource_weights(struct slurm_importer *importer)
         const struct slurm_field *field = slurm_entry_find(weights, keys[i][0]);
 
         if (field && is_digit(*field->value))
-            draft_value(draft_map(importer->scheduler, "priority"), keys[i][1], "%" PRId64,
+            draft_whole(draft_map(importer->scheduler, "priority"), keys[i][1],
                         whole_or(importer, slurm_field(weights, WORDS(keys[i][0])), 0));
     }
     slurm_account_unread(importer, weights, NULL, "PriorityWeightTRES ", NO_WORDS);
@@ -127,7 +127,7 @@ static void import_preemption(struct slurm_importer *importer, struct slurm_entr
                  !value_is_word(mode, "OFF");
 
     if (message_s != 10)
-        draft_value(importer->site, "message_timeout", "%" PRId64, message_s);
+        draft_whole(importer->import->for_export, "message_timeout", message_s);
     importer->preempts_by_partition = is_on && strcasestr(type, "partition_prio");
     if (is_on) {
         struct draft *map = draft_map(importer->scheduler, "preemption");
@@ -175,7 +175,7 @@ static void keep_other_parameters(struct slurm_importer *importer, struct slurm_
         bool is_flag = strcmp(item->value, "yes") == 0;
 
         if (!item->is_read && (is_flag || !item->value[count_digits(item->value)]))
-            draft_text(draft_list(importer->site, "scheduler_parameters"), NULL,
+            draft_text(draft_list(importer->import->for_export, "scheduler_parameters"), NULL,
                        arena_printf(&importer->files.arena, "%s%s%s", item->key, is_flag ? "" : "=",
                                     is_flag ? "" : item->value));
     }

@@ -58,7 +58,7 @@ static bool import_site(struct import *import, struct error *error)
     struct slurm_importer importer = {.import = import,
                                       .account = &import->account,
                                       .scheduler = draft_map(import->scenario, "scheduler"),
-                                      .site = draft_map(import->scenario, "site"),
+
                                       .error = error};
     bool ok = import_all(&importer);
 

@@ -152,12 +152,6 @@ int64_t slurm_amount(struct slurm_importer *importer, const struct slurm_field *
     return NOT_SET;
 }
 
-struct draft *slurm_draft_memory(struct draft *parent, const char *key, int64_t mib)
-{
-    return mib % 1024 ? draft_value(parent, key, "%" PRId64 "MiB", mib)
-                      : draft_value(parent, key, "%" PRId64 "GiB", mib / 1024);
-}
-
 void slurm_account_unread(struct slurm_importer *importer, const struct slurm_entry *entry,
                           const char *subject, const char *prefix, const char *const *harmless)
 {

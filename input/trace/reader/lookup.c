@@ -84,7 +84,7 @@ static bool prepare_map(struct trace_reader *reader, enum job_key key, const str
                table_list_headings(reader->table, job_key_names[key], error);
     lookup->map = map;
     for (uint32_t i = 0; i < map->count; i++) {
-        intern_add(&lookup->mapped, map->items[i].key, strlen(map->items[i].key));
+        intern_add_text(&lookup->mapped, map->items[i].key);
         if (!parse_target(reader, key, &map->items[i], &value, error))
             return false;
     }
@@ -273,18 +273,6 @@ void lookup_swap_requests(struct trace_reader *reader)
     reader->request_column = granted;
 }
 
-/* Texts are alike if they are the same in lower case, without spaces, dashes and underscores. */
-static uint32_t add_folded(struct intern *folded, const char *text)
-{
-    char key[256];
-    size_t length = 0;
-
-    for (; *text && length < sizeof key; text++)
-        if (!strchr(" _-", *text))
-            key[length++] = to_lower(*text);
-    return intern_add(folded, key, length);
-}
-
 void lookup_warn_of_lookalikes(const struct trace_reader *reader, enum job_key key)
 {
     const struct lookup *lookup = &reader->lookups[key];
@@ -298,8 +286,9 @@ void lookup_warn_of_lookalikes(const struct trace_reader *reader, enum job_key k
             intern_find(&lookup->mapped, texts[i].bytes, texts[i].length) != NO_ID)
             continue;
 
+        char text[MAX_FOLDED_BYTES];
         size_t known = folded.keys.count;
-        uint32_t id = add_folded(&folded, texts[i].bytes);
+        uint32_t id = intern_add(&folded, text, value_fold_name(texts[i].bytes, text));
         if (id == known)
             firsts[id] = i;
 
