@@ -15,12 +15,12 @@ static const struct flag flags[] = {
     {0},
 };
 
-typedef VEC(struct contender) contender_list;
+typedef VEC(struct compare_case) contender_list;
 
 /* A name that is no variant's is left for the loader to refuse. */
-static void add_variant(const struct study *study, const char *name, contender_list *contenders)
+static void add_variant(const struct study *study, const char *name, contender_list *cases)
 {
-    struct contender contender = {.name = name, .subject = study->subject};
+    struct compare_case contender = {.name = name, .subject = study->subject};
 
     contender.subject.options.variant = name;
 
@@ -29,10 +29,10 @@ static void add_variant(const struct study *study, const char *name, contender_l
         contender.settings = variant->settings;
         contender.setting_count = variant->setting_count;
     }
-    vec_push(contenders, contender);
+    vec_push(cases, contender);
 }
 
-static bool add_tried_change(struct study *study, contender_list *contenders, struct error *error)
+static bool add_tried_change(struct study *study, contender_list *cases, struct error *error)
 {
     struct setting *settings;
     size_t count;
@@ -40,30 +40,30 @@ static bool add_tried_change(struct study *study, contender_list *contenders, st
     if (!settings_read(study->arguments, "--try", &study->arena, &settings, &count, error))
         return false;
     if (count > 0)
-        vec_push(contenders,
-                 (struct contender){"proposal",
-                                    subject_with(&study->subject, settings, count, &study->arena),
-                                    settings, count});
+        vec_push(cases,
+                 (struct compare_case){
+                     "proposal", subject_with(&study->subject, settings, count, &study->arena),
+                     settings, count});
     return true;
 }
 
-static bool list_variants(struct study *study, contender_list *contenders, struct error *error)
+static bool list_variants(struct study *study, contender_list *cases, struct error *error)
 {
     size_t chosen_count, count;
     const char **chosen = study_flag_values(study, "--variant", &chosen_count);
     const struct variant *variants = source_variants(study->subject.source, &count);
 
     study->subject.options.variant = NULL;
-    vec_push(contenders, (struct contender){.name = "base", .subject = study->subject});
+    vec_push(cases, (struct compare_case){.name = "base", .subject = study->subject});
     for (size_t i = 0; i < chosen_count; i++)
-        add_variant(study, chosen[i], contenders);
-    if (!add_tried_change(study, contenders, error))
+        add_variant(study, chosen[i], cases);
+    if (!add_tried_change(study, cases, error))
         return false;
-    if (contenders->count > 1)
+    if (cases->count > 1)
         return true;
     for (size_t i = 0; i < count; i++)
-        add_variant(study, variants[i].name, contenders);
-    return contenders->count > 1 ||
+        add_variant(study, variants[i].name, cases);
+    return cases->count > 1 ||
            error_input(error,
                        "%s has no variants, so there is nothing to compare; add some, or give a "
                        "change as in --try modules.DSW.idle_timeout=2h, or name a second file",
@@ -83,7 +83,7 @@ static const char *name_of_file(struct study *study, size_t place)
     return dot && dot > name ? arena_text(&study->arena, name, (size_t)(dot - name)) : name;
 }
 
-static bool list_files(struct study *study, contender_list *contenders, struct error *error)
+static bool list_files(struct study *study, contender_list *cases, struct error *error)
 {
     const struct arguments *arguments = study->arguments;
 
@@ -91,17 +91,18 @@ static bool list_files(struct study *study, contender_list *contenders, struct e
         return error_input(error,
                            "--variant and --try compare one file with itself; name only one");
     for (size_t i = 0; i < arguments->operands.count; i++) {
-        struct contender contender = {.name = name_of_file(study, i), .subject = study->subject};
+        struct compare_case contender = {.name = name_of_file(study, i), .subject = study->subject};
 
         if (i > 0 && !(contender.subject.source = source_open(arguments->operands.items[i], error)))
             return false;
-        vec_push(contenders, contender);
+        vec_push(cases, contender);
     }
     return true;
 }
 
 /* Both are read against the base. */
-static bool read_seed_and_goals(struct study *study, struct compare_task *task, struct error *error)
+static bool read_seed_and_goals(struct study *study, struct compare_request *request,
+                                struct error *error)
 {
     size_t goal_count;
     const char **goals = study_flag_values(study, "--goal", &goal_count);
@@ -109,10 +110,10 @@ static bool read_seed_and_goals(struct study *study, struct compare_task *task, 
 
     if (!simulation_load(&base, &study->subject, error))
         return false;
-    task->first_seed = base.scenario->seed;
+    request->first_seed = base.scenario->seed;
 
     bool is_read =
-        goals_parse(goals, goal_count, base.scenario, &study->arena, &task->goals, error);
+        goals_parse(goals, goal_count, base.scenario, &study->arena, &request->goals, error);
     simulation_end(&base);
     return is_read;
 }
@@ -135,33 +136,34 @@ static bool report(const struct arguments *arguments, const struct comparison_re
 }
 
 /* Each is run again, so that the comparison never has to hold more than a few records. */
-static bool save(const struct study *study, const struct compare_task *task, struct error *error)
+static bool save(const struct study *study, const struct compare_request *request,
+                 struct error *error)
 {
     struct store *store;
     bool is_saved = study_open_store(study, &store, error);
 
-    for (size_t i = 0; store && is_saved && i < task->contender_count; i++)
-        is_saved = study_save(study, &task->contenders[i].subject, task->first_seed,
-                              task->contenders[i].name, store, error);
+    for (size_t i = 0; store && is_saved && i < request->case_count; i++)
+        is_saved = study_save(study, &request->cases[i].subject, request->first_seed,
+                              request->cases[i].name, store, error);
     store_close(store);
     return is_saved;
 }
 
-static bool compare(struct study *study, const contender_list *contenders, struct error *error)
+static bool compare(struct study *study, const contender_list *cases, struct error *error)
 {
-    struct compare_task task = {contenders->items, contenders->count,
-                                .seed_count = study->seed_count, .grouping = study->grouping};
+    struct compare_request request = {cases->items, cases->count, .seed_count = study->seed_count,
+                                      .grouping = study->grouping};
 
-    if (!read_seed_and_goals(study, &task, error))
+    if (!read_seed_and_goals(study, &request, error))
         return false;
 
-    struct comparison_report *comparison = compare_perform(&task, &study->thread_pool, error);
+    struct comparison_report *comparison = compare_perform(&request, &study->thread_pool, error);
     progress_clear(&study->progress);
     if (comparison)
         message_notes(comparison->provenance.notes, comparison->provenance.note_count);
 
     bool is_done = comparison && report(study->arguments, comparison, error) &&
-                   save(study, &task, error) &&
+                   save(study, &request, error) &&
                    (compared_meets_goals(comparison_best(comparison)) ||
                     error_failed(error, "no case meets every goal"));
     comparison_destroy(comparison);
@@ -170,14 +172,14 @@ static bool compare(struct study *study, const contender_list *contenders, struc
 
 static bool perform(struct study *study, struct error *error)
 {
-    contender_list contenders = {0};
+    contender_list cases = {0};
     bool has_files = study->arguments->operands.count > 1;
-    bool is_done = (has_files ? list_files : list_variants)(study, &contenders, error) &&
-                   compare(study, &contenders, error);
+    bool is_done = (has_files ? list_files : list_variants)(study, &cases, error) &&
+                   compare(study, &cases, error);
 
-    for (size_t i = 1; has_files && i < contenders.count; i++)
-        source_close(contenders.items[i].subject.source);
-    free(contenders.items);
+    for (size_t i = 1; has_files && i < cases.count; i++)
+        source_close(cases.items[i].subject.source);
+    free(cases.items);
     return is_done;
 }
 

@@ -1,4 +1,4 @@
-#include "study/plan.h"
+#include "study/plan/plan.h"
 
 #include "cli/studies.h"
 #include "report/format/study/study_report.h"
@@ -18,7 +18,7 @@ static const struct flag flags[] = {
     {0},
 };
 
-static bool read_vary(struct study *study, struct plan_task *task, struct error *error)
+static bool read_vary(struct study *study, struct plan_request *request, struct error *error)
 {
     struct setting *vary;
     size_t count;
@@ -26,40 +26,42 @@ static bool read_vary(struct study *study, struct plan_task *task, struct error 
     if (!settings_read(study->arguments, "--vary", &study->arena, &vary, &count, error))
         return false;
     if (count == 0)
-        return task->splits ||
+        return request->splits ||
                error_input(error, "say what to search: --vary PATH=LOW..HIGH, as in "
                                   "pools.a100.nodes=8..32, or --split, or both");
-    if (!range_parse(vary->value, &task->range, error))
+    if (!range_parse(vary->value, &request->range, error))
         return argument_error(error, "--vary");
-    task->path = vary->path;
-    return !task->tries_every_value || task->range.count <= MAX_SWEEP_RUNS / task->seed_count ||
+    request->path = vary->path;
+    return !request->tries_every_value ||
+           request->range.count <= MAX_SWEEP_RUNS / request->seed_count ||
            error_input(error,
                        "--every-value: that is over %s runs; narrow the range, or give a step",
                        word_count(MAX_SWEEP_RUNS).text);
 }
 
-static bool read_task(struct study *study, struct plan_task *task, struct error *error)
+static bool read_task(struct study *study, struct plan_request *request, struct error *error)
 {
     const struct arguments *arguments = study->arguments;
 
-    *task = (struct plan_task){.subject = study->subject,
-                               .range = range_of_wholes(0, 0),
-                               .seed_count = study->seed_count,
-                               .tries_every_value = argument_given(arguments, "--every-value"),
-                               .scales_quotas = argument_given(arguments, "--scale-quotas"),
-                               .is_shared = argument_given(arguments, "--shared"),
-                               .splits = argument_given(arguments, "--split"),
-                               .splits_leaves = argument_given(arguments, "--leaves"),
-                               .split_pool = argument_text(arguments, "--pool")};
-    task->goals = study_flag_values(study, "--goal", &task->goal_count);
-    if ((task->split_pool || task->splits_leaves || task->is_shared) && !task->splits)
+    *request =
+        (struct plan_request){.subject = study->subject,
+                              .range = range_of_wholes(0, 0),
+                              .seed_count = study->seed_count,
+                              .tries_every_value = argument_given(arguments, "--every-value"),
+                              .scales_quotas = argument_given(arguments, "--scale-quotas"),
+                              .is_shared = argument_given(arguments, "--shared"),
+                              .splits = argument_given(arguments, "--split"),
+                              .splits_leaves = argument_given(arguments, "--leaves"),
+                              .split_pool = argument_text(arguments, "--pool")};
+    request->goals = study_flag_values(study, "--goal", &request->goal_count);
+    if ((request->split_pool || request->splits_leaves || request->is_shared) && !request->splits)
         return error_input(
             error,
             "--shared, --leaves and --pool say how to split; add --split, or leave them out");
-    if (task->scales_quotas && task->splits)
+    if (request->scales_quotas && request->splits)
         return error_input(error, "--scale-quotas keeps the quotas' shares, and --split chooses "
                                   "new ones; give only one of them");
-    return read_vary(study, task, error);
+    return read_vary(study, request, error);
 }
 
 static bool report(const struct arguments *arguments, const struct plan *plan, struct error *error)
@@ -78,13 +80,13 @@ static bool report(const struct arguments *arguments, const struct plan *plan, s
     return page_file_write_plan(arguments, plan, error);
 }
 
-static bool save(struct study *study, const struct plan_task *task, const struct plan *plan,
+static bool save(struct study *study, const struct plan_request *request, const struct plan *plan,
                  uint64_t first_seed, struct error *error)
 {
     if (!plan->search.answer)
         return error_failed(error, "nothing that was tried meets every goal");
 
-    struct subject subject = plan_subject(task, plan, plan->search.answer->value, &study->arena);
+    struct subject subject = plan_subject(request, plan, plan->search.answer->value, &study->arena);
     struct store *store;
     bool is_saved = study_open_store(study, &store, error) &&
                     (!store || study_save(study, &subject, first_seed, "the answer", store, error));
@@ -105,14 +107,14 @@ static void warn_of_lower_need(struct plan *plan)
 
 static bool perform(struct study *study, struct error *error)
 {
-    struct plan_task task;
+    struct plan_request request;
     struct simulation sample;
 
-    if (!read_task(study, &task, error) || !plan_load_sample(&task, &sample, error))
+    if (!read_task(study, &request, error) || !plan_load_sample(&request, &sample, error))
         return false;
     message_notes(sample.scenario->notes, sample.scenario->note_count);
 
-    struct plan *plan = plan_perform(&task, sample.scenario, &study->thread_pool, error);
+    struct plan *plan = plan_perform(&request, sample.scenario, &study->thread_pool, error);
     progress_clear(&study->progress);
     if (plan) {
         size_t said_count = sample.scenario->note_count;
@@ -124,7 +126,7 @@ static bool perform(struct study *study, struct error *error)
     }
 
     bool is_done = plan && report(study->arguments, plan, error) &&
-                   save(study, &task, plan, sample.scenario->seed, error);
+                   save(study, &request, plan, sample.scenario->seed, error);
     plan_destroy(plan);
     simulation_end(&sample);
     return is_done;

@@ -1,4 +1,4 @@
-#include "study/sweep.h"
+#include "study/sweep/sweep.h"
 
 #include <string.h>
 
@@ -16,25 +16,25 @@ static const struct flag flags[] = {
     {0},
 };
 
-static bool read_axes(struct study *study, struct sweep_task *task, struct error *error)
+static bool read_axes(struct study *study, struct sweep_request *request, struct error *error)
 {
     struct setting *varies;
 
-    if (!settings_read(study->arguments, "--vary", &study->arena, &varies, &task->axis_count,
+    if (!settings_read(study->arguments, "--vary", &study->arena, &varies, &request->axis_count,
                        error))
         return false;
 
-    struct axis *axes = arena_alloc(&study->arena, task->axis_count, sizeof *axes);
-    task->axes = axes;
-    for (size_t i = 0; i < task->axis_count; i++)
+    struct axis *axes = arena_alloc(&study->arena, request->axis_count, sizeof *axes);
+    request->axes = axes;
+    for (size_t i = 0; i < request->axis_count; i++)
         if (!axis_parse(varies[i], &study->arena, &axes[i], error))
             return argument_error(error, "--vary");
-    return task->axis_count > 0 ||
+    return request->axis_count > 0 ||
            error_input(error,
                        "say what to sweep, as in --vary modules.DSW.idle_timeout=30m,1h,off");
 }
 
-static bool read_shard(const struct arguments *arguments, struct sweep_task *task,
+static bool read_shard(const struct arguments *arguments, struct sweep_request *request,
                        struct error *error)
 {
     const char *text = argument_text(arguments, "--shard");
@@ -50,8 +50,8 @@ static bool read_shard(const struct arguments *arguments, struct sweep_task *tas
                            "--shard: \"%s\" is not I/N with I from 0 to N - 1; of four shards, the "
                            "first is 0/4 and the last 3/4",
                            text);
-    task->shard = (uint32_t)shard;
-    task->shard_count = (uint32_t)count;
+    request->shard = (uint32_t)shard;
+    request->shard_count = (uint32_t)count;
     return true;
 }
 
@@ -86,8 +86,9 @@ static void print(const struct arguments *arguments, const struct sweep *sweep, 
                                              : "");
 }
 
-static bool sweep_here(struct study *study, const struct sweep_task *task, struct sweep *sweep,
-                       struct store *store, struct trade_off trade_off, struct error *error)
+static bool sweep_here(struct study *study, const struct sweep_request *request,
+                       struct sweep *sweep, struct store *store, struct trade_off trade_off,
+                       struct error *error)
 {
     size_t saved_count = count_done(sweep);
     struct error save_error;
@@ -98,7 +99,8 @@ static bool sweep_here(struct study *study, const struct sweep_task *task, struc
                      word_counted((double)sweep->run_count, "run").text,
                      database_path(study->arguments));
 
-    enum sweep_ending ending = sweep_perform(sweep, task, store, &study->thread_pool, &save_error);
+    enum sweep_ending ending =
+        sweep_perform(sweep, request, store, &study->thread_pool, &save_error);
     progress_clear(&study->progress);
     if (ending == SWEEP_INPUT_CHANGED) {
         *error = save_error;
@@ -114,7 +116,7 @@ static bool sweep_here(struct study *study, const struct sweep_task *task, struc
         return fail_after_report(is_reported, &save_error, error);
     /* A shard has only some of the runs, so it cannot tell. */
     return is_reported &&
-           (task->goal_count == 0 || task->shard_count > 1 || sweep->meeting_count > 0 ||
+           (request->goal_count == 0 || request->shard_count > 1 || sweep->meeting_count > 0 ||
             error_failed(error, "no setting meets every goal"));
 }
 
@@ -128,18 +130,19 @@ static bool resume(const struct arguments *arguments, struct sweep *sweep, struc
     return *store && store_resume_sweep(*store, sweep, error);
 }
 
-static struct sweep *prepare(struct study *study, struct sweep_task *task, struct error *error)
+static struct sweep *prepare(struct study *study, struct sweep_request *request,
+                             struct error *error)
 {
     struct simulation sample;
 
     if (!arguments_exclude(study->arguments, "--no-db", "--shard", error) ||
-        !read_axes(study, task, error) || !read_shard(study->arguments, task, error) ||
-        !slurm_flags_read(study->arguments, &task->shard_count, error))
+        !read_axes(study, request, error) || !read_shard(study->arguments, request, error) ||
+        !slurm_flags_read(study->arguments, &request->shard_count, error))
         return NULL;
 
-    task->goal_texts = study_flag_values(study, "--goal", &task->goal_count);
+    request->goal_texts = study_flag_values(study, "--goal", &request->goal_count);
 
-    struct sweep *sweep = sweep_prepare(task, &sample, error);
+    struct sweep *sweep = sweep_prepare(request, &sample, error);
     if (sweep)
         message_notes(sweep->provenance.notes, sweep->provenance.note_count);
     simulation_end(&sample);
@@ -152,7 +155,7 @@ static void warn_of_failed_save(const struct error *error)
 }
 
 /* For Slurm too the sweep is entered in the database, so that its merge is expected there. */
-static bool start(struct study *study, const struct sweep_task *task, struct sweep *sweep,
+static bool start(struct study *study, const struct sweep_request *request, struct sweep *sweep,
                   struct trade_off trade_off, struct error *error)
 {
     bool is_on_slurm = argument_given(study->arguments, "--slurm"), is_done = false;
@@ -162,12 +165,12 @@ static bool start(struct study *study, const struct sweep_task *task, struct swe
         return false;
     if (resume(study->arguments, sweep, &store, error)) {
         is_done = is_on_slurm ? sweep_on_slurm(study, sweep, error)
-                              : sweep_here(study, task, sweep, store, trade_off, error);
-    } else if (error->kind == ERROR_FAILED && !is_on_slurm && task->shard_count == 1) {
+                              : sweep_here(study, request, sweep, store, trade_off, error);
+    } else if (error->kind == ERROR_FAILED && !is_on_slurm && request->shard_count == 1) {
         struct error save_error = *error;
 
         warn_of_failed_save(&save_error);
-        fail_after_report(sweep_here(study, task, sweep, NULL, trade_off, error), &save_error,
+        fail_after_report(sweep_here(study, request, sweep, NULL, trade_off, error), &save_error,
                           error);
     }
     store_close(store);
@@ -178,17 +181,17 @@ static bool perform(struct study *study, struct error *error)
 {
     const struct arguments *arguments = study->arguments;
     struct named_files files = {0};
-    struct sweep_task task = {.subject = study->subject,
-                              .seed_count = study->seed_count,
-                              .grouping = study->grouping,
-                              .keeps_jobs = argument_given(arguments, "--keep-jobs"),
-                              .shard_count = 1,
-                              .files = &files,
-                              .on_failed_save = warn_of_failed_save};
+    struct sweep_request request = {.subject = study->subject,
+                                    .seed_count = study->seed_count,
+                                    .grouping = study->grouping,
+                                    .keeps_jobs = argument_given(arguments, "--keep-jobs"),
+                                    .shard_count = 1,
+                                    .files = &files,
+                                    .on_failed_save = warn_of_failed_save};
     struct trade_off trade_off;
     struct sweep *sweep =
-        trade_off_read(arguments, &trade_off, error) ? prepare(study, &task, error) : NULL;
-    bool is_done = sweep && start(study, &task, sweep, trade_off, error);
+        trade_off_read(arguments, &trade_off, error) ? prepare(study, &request, error) : NULL;
+    bool is_done = sweep && start(study, &request, sweep, trade_off, error);
 
     sweep_destroy(sweep);
     named_files_free(&files);

@@ -4,7 +4,7 @@
 #include "report/format/json.h"
 #include "report/format/terminal.h"
 #include "report/format/words.h"
-#include "study/slurm.h"
+#include "study/sweep/slurm.h"
 
 enum { USUAL_SHARDS = 32 };
 
@@ -95,32 +95,32 @@ static const char *const *words_of(struct study *study, const char *const *names
     return words;
 }
 
-static void put_json(const struct slurm_task *task, const struct slurm_jobs *jobs)
+static void put_json(const struct slurm_request *request, const struct slurm_jobs *jobs)
 {
     struct json_writer json = {.file = stdout};
 
     json_open_object(&json, NULL);
-    json_put_integer(&json, "shards", task->shard_count);
+    json_put_integer(&json, "shards", request->shard_count);
     json_put_text(&json, "folder", jobs->folder);
-    json_put_text(&json, "database", task->database);
+    json_put_text(&json, "database", request->database);
     json_put_text(&json, "array_job", jobs->array_id);
     json_put_text(&json, "merge_job", jobs->merge_id);
     json_close(&json);
 }
 
-static void print_text(const struct slurm_task *task, const struct slurm_jobs *jobs,
+static void print_text(const struct slurm_request *request, const struct slurm_jobs *jobs,
                        size_t run_count)
 {
     struct terminal terminal = terminal_open(stdout);
     struct word work = word_printf("%s in %s", word_counted((double)run_count, "run").text,
-                                   word_counted(task->shard_count, "task").text);
+                                   word_counted(request->shard_count, "task").text);
 
     if (!jobs->array_id) {
         terminal_paragraph(
             &terminal, STYLE_PLAIN,
             "Nothing is submitted. The scripts for %s are in %s: submit array.sh, and "
             "run merge.sh once it has ended.",
-            work.text, task->folder);
+            work.text, request->folder);
         return;
     }
     terminal_paragraph(&terminal, STYLE_BOLD, "Submitted %s as job %s, and their merge as job %s.",
@@ -129,14 +129,14 @@ static void print_text(const struct slurm_task *task, const struct slurm_jobs *j
         &terminal, STYLE_PLAIN,
         "The results go to %s, and their report to %s/merge.log. If a task fails, give "
         "this command again: each goes on from what it saved.",
-        task->database, task->folder);
+        request->database, request->folder);
 }
 
 bool sweep_on_slurm(struct study *study, const struct sweep *sweep, struct error *error)
 {
     const struct arguments *arguments = study->arguments;
     size_t option_count;
-    const struct slurm_task task = {
+    const struct slurm_request request = {
         .folder = arena_printf(&study->arena, "sweep-%08x", (unsigned)sweep->design.fingerprint),
         .database = database_path(arguments),
         .words = words_of(study, shard_flags, COUNT_OF(shard_flags), arguments->operands.items[0]),
@@ -147,13 +147,13 @@ bool sweep_on_slurm(struct study *study, const struct sweep *sweep, struct error
     };
     struct slurm_jobs jobs;
 
-    if (!slurm_write_scripts(&task, &jobs, &study->arena, error) ||
+    if (!slurm_write_scripts(&request, &jobs, &study->arena, error) ||
         (!argument_given(arguments, "--dry-run") &&
-         !slurm_submit(&task, &jobs, &study->arena, error)))
+         !slurm_submit(&request, &jobs, &study->arena, error)))
         return false;
     if (argument_given(arguments, "--json"))
-        put_json(&task, &jobs);
+        put_json(&request, &jobs);
     else
-        print_text(&task, &jobs, sweep->run_count);
+        print_text(&request, &jobs, sweep->run_count);
     return true;
 }

@@ -17,7 +17,7 @@ enum extra {
     EXTRA_COUNT,
 };
 
-/* One contender under one seed. */
+/* One case under one seed. */
 struct seed_run {
     struct result result;
     struct unserved unserved;
@@ -26,15 +26,15 @@ struct seed_run {
     struct error *error; /* NULL unless it failed */
 };
 
-struct contest {
-    const struct compare_task *task;
-    bool *has_other_same_level; /* by contender; for the base, whether any has */
-    struct seed_run *runs;      /* by seed, then contender */
+struct comparison_runs {
+    const struct compare_request *request;
+    bool *has_other_same_level; /* by case; for the base, whether any has */
+    struct seed_run *runs;      /* by seed, then case */
 };
 
-static struct seed_run *run_of(const struct contest *contest, size_t contender, size_t seed)
+static struct seed_run *run_of(const struct comparison_runs *all, size_t own_case, size_t seed)
 {
-    return &contest->runs[seed * contest->task->contender_count + contender];
+    return &all->runs[seed * all->request->case_count + own_case];
 }
 
 /* What arrives, when, and how much it asks for: all that is not a matter of policy. */
@@ -87,17 +87,18 @@ static double wait_without_eviction_s(const struct simulation *simulation)
     if (hash_same_level(simulation->scenario) == 0)
         return simulation->analysis->summary.figures[FIGURE_MEAN_WAIT];
 
-    struct scenario gentle = *simulation->scenario;
+    struct scenario without_eviction = *simulation->scenario;
     struct arena arena = {0};
-    struct quota *quotas = arena_copy(&arena, gentle.quotas, gentle.quota_count, sizeof *quotas);
+    struct quota *quotas =
+        arena_copy(&arena, without_eviction.quotas, without_eviction.quota_count, sizeof *quotas);
     struct simulation control = {0};
     struct error error;
     double wait_s = NAN;
 
-    for (uint32_t id = 0; id < gentle.quota_count; id++)
+    for (uint32_t id = 0; id < without_eviction.quota_count; id++)
         quotas[id].rules = without_exempting_rules(quotas[id].rules, &arena);
-    gentle.quotas = quotas;
-    if (simulation_run_scenario(&control, &gentle, &error))
+    without_eviction.quotas = quotas;
+    if (simulation_run_scenario(&control, &without_eviction, &error))
         wait_s = control.analysis->summary.figures[FIGURE_MEAN_WAIT];
     simulation_end(&control);
     arena_free(&arena);
@@ -124,26 +125,26 @@ static void split_cut_short(const struct analysis *analysis, double *extras)
     }
 }
 
-static bool run_heat(void *context, size_t item)
+static bool run_case(void *context, size_t item)
 {
-    const struct contest *contest = context;
-    const struct compare_task *task = contest->task;
-    size_t place = item % task->contender_count;
-    struct subject subject = subject_under_seed(&task->contenders[place].subject,
-                                                task->first_seed + item / task->contender_count);
-    struct seed_run *run = &contest->runs[item];
+    const struct comparison_runs *all = context;
+    const struct compare_request *request = all->request;
+    size_t place = item % request->case_count;
+    struct subject subject = subject_under_seed(&request->cases[place].subject,
+                                                request->first_seed + item / request->case_count);
+    struct seed_run *run = &all->runs[item];
     struct simulation simulation;
     struct error error;
 
     if (simulation_run(&simulation, &subject, &error)) {
-        run->result = result_of(simulation.analysis, task->grouping);
-        result_judge(&run->result, simulation.analysis, task->goals);
+        run->result = result_of(simulation.analysis, request->grouping);
+        result_judge(&run->result, simulation.analysis, request->goals);
         run->unserved = unserved_of(simulation.record);
         split_cut_short(simulation.analysis, run->extras);
         run->jobs_hash = hash_jobs(simulation.record);
         run->extras[LATE_HANDBACKS] = count_late_handbacks(simulation.analysis->lending);
         run->extras[WAIT_WITHOUT_EVICTION] =
-            contest->has_other_same_level[place] ? wait_without_eviction_s(&simulation) : NAN;
+            all->has_other_same_level[place] ? wait_without_eviction_s(&simulation) : NAN;
         run->extras[WAIT_BY_EVICTION] =
             run->result.summary.figures[FIGURE_MEAN_WAIT] - run->extras[WAIT_WITHOUT_EVICTION];
     } else {
@@ -169,15 +170,16 @@ static void describe_base(struct comparison_report *report, const struct scenari
     report->depths = depths;
 }
 
-/* Load each contender first, so that an error in any of them is reported before any run starts. */
-static bool inspect_contenders(struct contest *contest, struct comparison_report *report,
-                               struct error *error)
+/* Load each case first, so that an error in any of them is reported before any run starts. */
+static bool inspect_cases(struct comparison_runs *all, struct comparison_report *report,
+                          struct error *error)
 {
-    const struct compare_task *task = contest->task;
+    const struct compare_request *request = all->request;
     uint64_t base_hash = 0;
 
-    for (size_t i = 0; i < task->contender_count; i++) {
-        struct subject subject = subject_under_seed(&task->contenders[i].subject, task->first_seed);
+    for (size_t i = 0; i < request->case_count; i++) {
+        struct subject subject =
+            subject_under_seed(&request->cases[i].subject, request->first_seed);
         struct simulation simulation;
 
         if (!simulation_load(&simulation, &subject, error))
@@ -187,7 +189,7 @@ static bool inspect_contenders(struct contest *contest, struct comparison_report
             describe_base(report, simulation.scenario);
             report->provenance.base_error = base_error_measure(&subject, simulation.scenario);
         } else if (hash_same_level(simulation.scenario) != base_hash) {
-            contest->has_other_same_level[0] = contest->has_other_same_level[i] = true;
+            all->has_other_same_level[0] = all->has_other_same_level[i] = true;
         }
         provenance_add_warnings(&report->provenance, simulation.scenario, &report->arena);
         simulation_end(&simulation);
@@ -195,76 +197,74 @@ static bool inspect_contenders(struct contest *contest, struct comparison_report
     return true;
 }
 
-static bool check_heats(const struct contest *contest, struct error *error)
+static bool check_runs(const struct comparison_runs *all, struct error *error)
 {
-    const struct compare_task *task = contest->task;
+    const struct compare_request *request = all->request;
 
-    for (size_t i = 0; i < task->contender_count * task->seed_count; i++) {
-        const struct error *failed = contest->runs[i].error;
+    for (size_t i = 0; i < request->case_count * request->seed_count; i++) {
+        const struct error *failed = all->runs[i].error;
 
         if (failed) {
             *error = *failed;
             error_append(error, "\nThat is in %s, so nothing is compared.",
-                         task->contenders[i % task->contender_count].name);
+                         request->cases[i % request->case_count].name);
             return false;
         }
     }
     return true;
 }
 
-static struct result_candidate candidate_of(const struct contest *contest, size_t place)
+static struct result_candidate candidate_of(const struct comparison_runs *all, size_t place)
 {
-    const struct contender *contender = &contest->task->contenders[place];
-    uint32_t seed_count = contest->task->seed_count;
+    const struct compare_case *own_case = &all->request->cases[place];
+    uint32_t seed_count = all->request->seed_count;
     struct result *results = memory_zeroed(seed_count, sizeof *results);
 
     for (uint32_t seed = 0; seed < seed_count; seed++)
-        results[seed] = run_of(contest, place, seed)->result;
+        results[seed] = run_of(all, place, seed)->result;
 
-    struct result_candidate candidate = {contender->name, contender->settings,
-                                         contender->setting_count,
-                                         estimate_of(results, seed_count)};
+    struct result_candidate candidate = {own_case->name, own_case->settings,
+                                         own_case->setting_count, estimate_of(results, seed_count)};
     free(results);
     return candidate;
 }
 
-static struct unserved mean_unserved(const struct contest *contest, size_t place)
+static struct unserved mean_unserved(const struct comparison_runs *all, size_t place)
 {
-    uint32_t seed_count = contest->task->seed_count;
+    uint32_t seed_count = all->request->seed_count;
     struct unserved *seeds = memory_zeroed(seed_count, sizeof *seeds);
 
     for (uint32_t seed = 0; seed < seed_count; seed++)
-        seeds[seed] = run_of(contest, place, seed)->unserved;
+        seeds[seed] = run_of(all, place, seed)->unserved;
 
     struct unserved mean = unserved_mean(seeds, seed_count);
     free(seeds);
     return mean;
 }
 
-/* The mean over seeds of how far a contender's extra figure is from the base's. */
-static struct mean paired_change(const struct contest *contest, size_t place, enum extra extra)
+/* The mean over seeds of how far a case's extra figure is from the base's. */
+static struct mean paired_change(const struct comparison_runs *all, size_t place, enum extra extra)
 {
-    uint32_t seed_count = contest->task->seed_count;
+    uint32_t seed_count = all->request->seed_count;
     double *changes = memory_zeroed(seed_count, sizeof *changes);
 
     for (uint32_t seed = 0; seed < seed_count; seed++)
         changes[seed] =
-            run_of(contest, place, seed)->extras[extra] - run_of(contest, 0, seed)->extras[extra];
+            run_of(all, place, seed)->extras[extra] - run_of(all, 0, seed)->extras[extra];
 
     struct mean mean = mean_of(changes, seed_count);
     free(changes);
     return mean;
 }
 
-static void set_against_base(const struct contest *contest, size_t place, struct compared *compared,
-                             const struct compared *base)
+static void set_against_base(const struct comparison_runs *all, size_t place,
+                             struct compared *compared, const struct compared *base)
 {
-    uint32_t seed_count = contest->task->seed_count;
+    uint32_t seed_count = all->request->seed_count;
     struct result *changes = memory_zeroed(seed_count, sizeof *changes);
 
     for (uint32_t seed = 0; seed < seed_count; seed++) {
-        const struct seed_run *own = run_of(contest, place, seed),
-                              *other = run_of(contest, 0, seed);
+        const struct seed_run *own = run_of(all, place, seed), *other = run_of(all, 0, seed);
 
         changes[seed] = result_change(&own->result, &other->result);
         compared->has_same_jobs &= own->jobs_hash == other->jobs_hash;
@@ -274,62 +274,62 @@ static void set_against_base(const struct contest *contest, size_t place, struct
         result_free(&changes[seed]);
     free(changes);
 
-    compared->cut_short_busy_change = paired_change(contest, place, CUT_SHORT_BUSY);
-    compared->cut_short_unmeasured_change = paired_change(contest, place, CUT_SHORT_UNMEASURED);
-    compared->late_handbacks_change = paired_change(contest, place, LATE_HANDBACKS);
-    compared->wait_change_without_eviction_s = paired_change(contest, place, WAIT_WITHOUT_EVICTION);
-    compared->wait_change_by_eviction_s = paired_change(contest, place, WAIT_BY_EVICTION);
+    compared->cut_short_busy_change = paired_change(all, place, CUT_SHORT_BUSY);
+    compared->cut_short_unmeasured_change = paired_change(all, place, CUT_SHORT_UNMEASURED);
+    compared->late_handbacks_change = paired_change(all, place, LATE_HANDBACKS);
+    compared->wait_change_without_eviction_s = paired_change(all, place, WAIT_WITHOUT_EVICTION);
+    compared->wait_change_by_eviction_s = paired_change(all, place, WAIT_BY_EVICTION);
     compared->base_groups =
         result_match_groups(&compared->change.mean, &base->candidate.figures.mean);
     compared->own_groups =
         result_match_groups(&compared->change.mean, &compared->candidate.figures.mean);
 }
 
-static bool hold_contest(struct contest *contest, const struct thread_pool *thread_pool,
-                         struct comparison_report *report, struct error *error)
+static bool run_and_compare(struct comparison_runs *all, const struct thread_pool *thread_pool,
+                            struct comparison_report *report, struct error *error)
 {
-    const struct compare_task *task = contest->task;
+    const struct compare_request *request = all->request;
 
-    if (!inspect_contenders(contest, report, error))
+    if (!inspect_cases(all, report, error))
         return false;
-    thread_pool_run(thread_pool, task->contender_count * task->seed_count, run_heat, contest);
-    if (!check_heats(contest, error))
+    thread_pool_run(thread_pool, request->case_count * request->seed_count, run_case, all);
+    if (!check_runs(all, error))
         return false;
 
-    report->case_count = task->contender_count;
+    report->case_count = request->case_count;
     report->cases = arena_alloc(&report->arena, report->case_count, sizeof *report->cases);
     for (size_t i = 0; i < report->case_count; i++) {
-        report->cases[i] = (struct compared){.candidate = candidate_of(contest, i),
+        report->cases[i] = (struct compared){.candidate = candidate_of(all, i),
                                              .base = &report->cases[0].candidate,
-                                             .unserved = mean_unserved(contest, i),
+                                             .unserved = mean_unserved(all, i),
                                              .has_same_jobs = true};
         if (i > 0)
-            set_against_base(contest, i, &report->cases[i], &report->cases[0]);
+            set_against_base(all, i, &report->cases[i], &report->cases[0]);
     }
     comparison_rank(report);
     return true;
 }
 
-struct comparison_report *compare_perform(const struct compare_task *task,
+struct comparison_report *compare_perform(const struct compare_request *request,
                                           const struct thread_pool *thread_pool,
                                           struct error *error)
 {
-    size_t run_count = task->contender_count * task->seed_count;
-    struct contest contest = {task, memory_zeroed(task->contender_count, sizeof(bool)),
-                              memory_zeroed(run_count, sizeof *contest.runs)};
+    size_t run_count = request->case_count * request->seed_count;
+    struct comparison_runs all = {request, memory_zeroed(request->case_count, sizeof(bool)),
+                                  memory_zeroed(run_count, sizeof *all.runs)};
     struct comparison_report *report = memory_zeroed(1, sizeof *report);
 
-    *report =
-        (struct comparison_report){.grouping = task->grouping, .seed_count = task->seed_count};
-    if (!hold_contest(&contest, thread_pool, report, error)) {
+    *report = (struct comparison_report){.grouping = request->grouping,
+                                         .seed_count = request->seed_count};
+    if (!run_and_compare(&all, thread_pool, report, error)) {
         comparison_destroy(report);
         report = NULL;
     }
     for (size_t i = 0; i < run_count; i++) {
-        result_free(&contest.runs[i].result);
-        free(contest.runs[i].error);
+        result_free(&all.runs[i].result);
+        free(all.runs[i].error);
     }
-    free(contest.runs);
-    free(contest.has_other_same_level);
+    free(all.runs);
+    free(all.has_other_same_level);
     return report;
 }

@@ -1,6 +1,6 @@
 /* simulation.h - one run of a study: load a scenario with some changes, simulate it and analyse it.
  *
- * Any number of threads may replay one subject at once.
+ * Any number of threads may simulate one subject at once.
  */
 #ifndef STUDY_SIMULATION_H
 #define STUDY_SIMULATION_H
@@ -43,7 +43,7 @@ bool simulation_run(struct simulation *simulation, const struct subject *subject
                     struct error *error);
 void simulation_end(struct simulation *simulation);
 
-/* Replay a subject, and save it as `run` would. */
+/* Simulate a subject, and save it as `run` would. */
 bool subject_save(const struct subject *subject, struct store *store, struct run_entry *saved,
                   struct error *error);
 

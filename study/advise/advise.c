@@ -200,15 +200,15 @@ static bool prove(struct consultation *consultation, struct error *error)
     return true;
 }
 
-static struct contender contender_of(struct consultation *consultation, const struct subject *base,
-                                     size_t place)
+static struct compare_case contender_of(struct consultation *consultation,
+                                        const struct subject *base, size_t place)
 {
     struct arena *arena = &consultation->advice->arena;
     struct setting_list own = adjustments_settings(
         (struct setting_list){0}, consultation->proof.winners[place]->changes, arena);
     const struct setting *settings = settings_copy(arena, own.items, own.count);
 
-    return (struct contender){
+    return (struct compare_case){
         role_names[__builtin_ctz(consultation->advice->proposals[place].roles)],
         subject_with(base, settings, own.count, arena), settings, own.count};
 }
@@ -225,13 +225,13 @@ static bool compare_proposals(struct consultation *consultation, struct error *e
         half.value = arena_printf(&advice->arena, "%" PRId64 "s",
                                   scenario_job(task->base, consultation->middle_job)->submit_s);
 
-    struct contender contenders[1 + ROLE_COUNT] = {
+    struct compare_case cases[1 + ROLE_COUNT] = {
         {"base", .subject = subject_with(&task->subject, &half, is_by_time, &advice->arena)}};
     for (size_t i = 0; i < advice->proposal_count; i++)
-        contenders[1 + i] = contender_of(consultation, &contenders->subject, i);
+        cases[1 + i] = contender_of(consultation, &cases->subject, i);
 
-    struct compare_task comparison = {
-        contenders, 1 + advice->proposal_count, .first_seed = advice->first_seed,
+    struct compare_request comparison = {
+        cases, 1 + advice->proposal_count, .first_seed = advice->first_seed,
         .seed_count = consultation->proof.reported_count, .grouping = task->grouping};
     if (!is_by_time) /* goals are about the whole run */
         comparison.goals = task->standard.goals;

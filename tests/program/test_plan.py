@@ -192,3 +192,21 @@ def test_a_goal_that_no_size_meets_names_the_team(quotasim, plan):
 )
 def test_refusals(quotasim, plan, flags, words):
     assert words in quotasim.refusal(*plan, *flags)
+
+
+def test_a_team_alone_reads_its_replicas_on_the_clock_of_their_service(quotasim):
+    """The second replica is added after the idle hour, so only the first is idle."""
+    scenario = quotasim.write(
+        "s.yaml",
+        """
+        quotas: [{name: a, gpus: 2}, {name: b, gpus: 2}]
+        workloads:
+          - name: chat
+            quota: a
+            duration: 3h
+            utilization: [{for: 1h, gpu: 0}, {for: 2h, gpu: 100}]
+            replicas: {schedule: [{cron: "0 0 * * *", size: 1}, {cron: "0 1 * * *", size: 2}]}
+        """,
+    )
+    planned = quotasim.json("plan", scenario, "--split", "--goal", "idle_gpu_hours<=1")
+    assert planned["split"]["teams"][0]["summary"]["idle_gpu_hours"] == 1

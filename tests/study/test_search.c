@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "study/search.h"
+#include "study/plan/search.h"
 
 #define NONE (-1)
 
@@ -44,15 +44,15 @@ static int place_of(const struct plan_trial *trial)
 static struct plan_search search_row(const struct row *row, uint32_t threads, struct arena *arena)
 {
     struct plan_search search = {0};
-    const struct search_task task = {.range =
-                                         range_of_wholes(0, (int64_t)strlen(row->seeds[0]) - 1),
-                                     .seed_count = row->seeds[1] ? 2 : 1,
-                                     .most_steps = row->most_steps,
-                                     .above_count = 3,
-                                     .evaluate = evaluate,
-                                     .context = row};
+    const struct search_request request = {
+        .range = range_of_wholes(0, (int64_t)strlen(row->seeds[0]) - 1),
+        .seed_count = row->seeds[1] ? 2 : 1,
+        .most_steps = row->most_steps,
+        .above_count = 3,
+        .evaluate = evaluate,
+        .context = row};
 
-    search_perform(&search, &task, &(struct thread_pool){.threads = threads}, arena);
+    search_perform(&search, &request, &(struct thread_pool){.threads = threads}, arena);
     return search;
 }
 

@@ -1,7 +1,7 @@
-#include "study/splitting.h"
+#include "study/plan/splitting.h"
 
 #include "report/format/prose.h"
-#include "study/alone.h"
+#include "study/plan/alone.h"
 
 /* A team is raised by a twentieth at a time. */
 enum { RAISE_PARTS = 20, MOST_RAISES = 60 };
@@ -33,7 +33,7 @@ bool splitting_is_team(const struct splitting *splitting, uint32_t id)
 {
     const struct quota *quotas = splitting->base->quotas;
 
-    return splitting->task->splits_leaves ? quota_is_leaf(quotas, id) : quotas[id].depth == 1;
+    return splitting->request->splits_leaves ? quota_is_leaf(quotas, id) : quotas[id].depth == 1;
 }
 
 /* A quota above the teams gets their sum, and keeps whatever it had beyond them for its own jobs.
@@ -50,7 +50,7 @@ static void size_parents(const struct splitting *splitting, int64_t *sizes_mgpus
         int64_t spare_mgpus = quotas[id].size_mgpus[pool];
 
         if (splitting_is_team(splitting, id) ||
-            (id != ROOT_QUOTA && !splitting->task->splits_leaves))
+            (id != ROOT_QUOTA && !splitting->request->splits_leaves))
             continue;
         for (uint32_t child = id + 1; child < quotas[id].end; child = quotas[child].end) {
             spare_mgpus -= quotas[child].size_mgpus[pool];
@@ -118,15 +118,17 @@ static bool raise_blamed(const struct splitting *splitting, struct plan_team *te
 
 void splitting_settle(const struct splitting *splitting, struct plan_team *teams)
 {
-    struct plan_task top = *splitting->task;
+    struct plan_request top = *splitting->request;
+    struct planning at_top = {&top, splitting->plan, splitting->top, splitting->thread_pool, NULL};
 
     top.range.low += top.range.step * (int64_t)(top.range.count - 1);
     top.range.count = 1;
     for (int round = 0; round < MOST_RAISES; round++) {
         write_split(splitting);
 
-        struct plan_search together =
-            plan_search(splitting->plan, &top, splitting->top, splitting->thread_pool);
+        struct plan_search together = planning_search(&at_top, 0);
+        if (together.answer && splitting->request->range.count == 1)
+            splitting->plan->search = together;
         if (together.answer)
             return;
         if (!raise_blamed(splitting, teams, together.trials))

@@ -1,6 +1,6 @@
 /* alone.h - a scenario in which one team has the cluster to itself, at a size of its own. */
-#ifndef STUDY_ALONE_H
-#define STUDY_ALONE_H
+#ifndef STUDY_PLAN_ALONE_H
+#define STUDY_PLAN_ALONE_H
 
 #include "model/scenario.h"
 
@@ -26,13 +26,14 @@ struct jobs_by_quota jobs_by_quota_of(const struct scenario *scenario, struct ar
 
 /* One team and its jobs, and nothing of any other. The quotas above the team come first, so the
  * team is the quota whose id is its depth. Takes time in proportion to what it keeps. It borrows
- * from the scenario and from `arena`, and is not to be destroyed.
+ * from the scenario and from `arena`, and is not to be destroyed. It keeps all the services, which
+ * give their replicas a common clock, but their `spec` is not valid in it.
  */
 struct scenario team_extract(const struct jobs_by_quota *jobs, uint32_t team, struct arena *arena);
 
-/* An extracted team at a size. No quota above it is larger than the team or may borrow, so there is
- * nothing to borrow, and the pool is large enough never to be the limit. It borrows in the same
- * way.
+/* Give an extracted team a size. No quota above it is larger than the team or may borrow, so there
+ * is nothing to borrow, and the pool is large enough never to be the limit. The result borrows from
+ * `extracted` and from `arena`.
  */
 struct scenario team_alone(const struct scenario *extracted, struct team_size size,
                            struct arena *arena);

@@ -1,5 +1,5 @@
 /* The new sizes of a scenario's quotas. */
-#include "study/resize.h"
+#include "study/plan/resize.h"
 
 #include <string.h>
 

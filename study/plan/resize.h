@@ -1,11 +1,12 @@
 /* resize.h - give a scenario's quotas new sizes, and write the changes that lead to them.
  *
- * An amount that the scenario writes as a number follows what a percentage in its place would
- * follow. So `borrow` keeps its share of the parent. `lend`, the GPUs, CPUs and memory of `limits`,
- * and the sizes that events give keep their share of the quota. Percentages stay as they are.
+ * An amount that the scenario writes as a number is scaled as if it had been written as a
+ * percentage. So `borrow` keeps its share of the parent. `lend`, the GPUs, CPUs and memory of
+ * `limits`, and the sizes that events give keep their share of the quota. Percentages stay as they
+ * are.
  */
-#ifndef STUDY_RESIZE_H
-#define STUDY_RESIZE_H
+#ifndef STUDY_PLAN_RESIZE_H
+#define STUDY_PLAN_RESIZE_H
 
 #include "input/yaml.h"
 #include "study/simulation.h"
@@ -54,7 +55,7 @@ void layout_choose(struct layout *layout, uint32_t quota, uint32_t pool, int64_t
 const struct setting *layout_settings(const struct layout *layout, size_t *count,
                                       struct arena *arena);
 
-/* The shared parts of resize.c and resize_settings.c. */
+/* Only resize.c and resize_settings.c use the rest. */
 
 struct ratio {
     int64_t after, before;

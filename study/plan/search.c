@@ -1,27 +1,26 @@
-#include "study/search.h"
+#include "study/plan/search.h"
 
 #include <stdatomic.h>
 
 #define NO_PLACE SIZE_MAX
 
-/* A value that was tried. */
-struct stop {
+struct tried_value {
     size_t place;
     struct plan_trial trial;
 };
 
 struct searcher {
-    const struct search_task *task;
+    const struct search_request *request;
     const struct thread_pool *thread_pool;
     const struct goal *goals;
     struct arena *arena;
-    VEC(struct stop) stops;
+    VEC(struct tried_value) tried;
     size_t *seed_answers; /* by seed: the lowest place that met the goals, or NO_PLACE */
 };
 
 /* Values that are tried at once, in rising order. */
 struct search_round {
-    const struct search_task *task;
+    const struct search_request *request;
     VEC(size_t) places;
     bool ends_when_met;
     struct run_result *run_results; /* by value, then seed */
@@ -31,38 +30,39 @@ struct search_round {
 static bool evaluate_item(void *context, size_t item)
 {
     struct search_round *round = context;
-    const struct search_task *task = round->task;
-    size_t value = item / task->seed_count;
+    const struct search_request *request = round->request;
+    size_t value = item / request->seed_count;
 
-    round->run_results[item] = task->evaluate(task->context, round->places.items[value],
-                                              (uint32_t)(item % task->seed_count));
-    return !(round->run_results[item].is_met && ++round->seeds_met[value] == task->seed_count &&
+    round->run_results[item] = request->evaluate(request->context, round->places.items[value],
+                                                 (uint32_t)(item % request->seed_count));
+    return !(round->run_results[item].is_met && ++round->seeds_met[value] == request->seed_count &&
              round->ends_when_met);
 }
 
 static bool evaluate_value(void *context, size_t value)
 {
     struct search_round *round = context;
-    const struct search_task *task = round->task;
-    struct run_result *run_results = &round->run_results[value * task->seed_count];
+    const struct search_request *request = round->request;
+    struct run_result *run_results = &round->run_results[value * request->seed_count];
     bool is_met = true;
 
-    task->evaluate_seeds(task->context, round->places.items[value], run_results);
-    for (uint32_t seed = 0; seed < task->seed_count; seed++)
+    request->evaluate_seeds(request->context, round->places.items[value], run_results);
+    for (uint32_t seed = 0; seed < request->seed_count; seed++)
         is_met &= run_results[seed].is_met;
     return !(is_met && round->ends_when_met);
 }
 
-static bool keep_stop(struct searcher *searcher, size_t place, const struct run_result *run_results)
+static bool keep_trial(struct searcher *searcher, size_t place,
+                       const struct run_result *run_results)
 {
-    const struct search_task *task = searcher->task;
+    const struct search_request *request = searcher->request;
     struct plan_trial trial = {
-        .value = arena_string(searcher->arena, range_value(&task->range, place).text),
-        .position = range_position(&task->range, place)};
+        .value = arena_string(searcher->arena, range_value(&request->range, place).text),
+        .position = range_position(&request->range, place)};
 
-    trial_fill(&trial, run_results, task->seed_count, searcher->goals, searcher->arena);
-    vec_push(&searcher->stops, (struct stop){place, trial});
-    for (uint32_t seed = 0; seed < task->seed_count; seed++)
+    trial_fill(&trial, run_results, request->seed_count, searcher->goals, searcher->arena);
+    vec_push(&searcher->tried, (struct tried_value){place, trial});
+    for (uint32_t seed = 0; seed < request->seed_count; seed++)
         if (run_results[seed].is_met && place < searcher->seed_answers[seed])
             searcher->seed_answers[seed] = place;
     return trial.is_met;
@@ -73,18 +73,19 @@ static bool keep_stop(struct searcher *searcher, size_t place, const struct run_
  */
 static size_t try_round(struct searcher *searcher, struct search_round *round)
 {
-    size_t seed_count = searcher->task->seed_count, item_count = round->places.count * seed_count;
+    size_t seed_count = searcher->request->seed_count,
+           item_count = round->places.count * seed_count;
     size_t met = NO_PLACE;
 
-    round->task = searcher->task;
+    round->request = searcher->request;
     round->run_results = memory_zeroed(item_count, sizeof *round->run_results);
     round->seeds_met = memory_zeroed(round->places.count, sizeof *round->seeds_met);
-    if (searcher->task->evaluate_seeds)
+    if (searcher->request->evaluate_seeds)
         thread_pool_run(searcher->thread_pool, round->places.count, evaluate_value, round);
     else
         thread_pool_run(searcher->thread_pool, item_count, evaluate_item, round);
     for (size_t i = 0; i < round->places.count && met == NO_PLACE; i++)
-        if (keep_stop(searcher, round->places.items[i], &round->run_results[i * seed_count]) &&
+        if (keep_trial(searcher, round->places.items[i], &round->run_results[i * seed_count]) &&
             round->ends_when_met)
             met = round->places.items[i];
     for (size_t i = 0; i < item_count; i++)
@@ -101,7 +102,7 @@ static size_t find_lowest(struct searcher *searcher, size_t low, size_t high)
     size_t answer = NO_PLACE;
 
     while (low < high) {
-        size_t stride = (high - low - 1) / searcher->task->most_steps + 1;
+        size_t stride = (high - low - 1) / searcher->request->most_steps + 1;
         struct search_round round = {.ends_when_met = true};
 
         for (size_t place = low; place < high - 1; place += stride)
@@ -121,45 +122,45 @@ static size_t find_lowest(struct searcher *searcher, size_t low, size_t high)
 /* Try the value just above the answer, and then others up to the highest. */
 static void try_above(struct searcher *searcher, size_t answer)
 {
-    size_t room = searcher->task->range.count - 1 - answer;
-    size_t count = room < searcher->task->above_count ? room : searcher->task->above_count;
+    size_t room = searcher->request->range.count - 1 - answer;
+    size_t count = room < searcher->request->above_count ? room : searcher->request->above_count;
     struct search_round round = {0};
 
     for (size_t i = 0; i < count; i++) {
         size_t place = answer + 1 + (i ? (size_t)((int128)(room - 1) * i / (count - 1)) : 0);
         bool is_tried = false;
 
-        for (size_t k = 0; k < searcher->stops.count; k++)
-            is_tried |= searcher->stops.items[k].place == place;
+        for (size_t k = 0; k < searcher->tried.count; k++)
+            is_tried |= searcher->tried.items[k].place == place;
         if (!is_tried)
             vec_push(&round.places, place);
     }
     try_round(searcher, &round);
 }
 
-static int compare_stops(const void *left, const void *right)
+static int compare_places(const void *left, const void *right)
 {
-    const struct stop *a = left, *b = right;
+    const struct tried_value *a = left, *b = right;
 
     return (a->place > b->place) - (a->place < b->place);
 }
 
 static void conclude(struct plan_search *search, const struct searcher *searcher, size_t answer)
 {
-    struct plan_trial *trials = arena_alloc(searcher->arena, searcher->stops.count, sizeof *trials);
+    struct plan_trial *trials = arena_alloc(searcher->arena, searcher->tried.count, sizeof *trials);
     size_t best = NO_PLACE, worst = 0;
 
-    for (uint32_t seed = 0; seed < searcher->task->seed_count; seed++) {
+    for (uint32_t seed = 0; seed < searcher->request->seed_count; seed++) {
         best = searcher->seed_answers[seed] < best ? searcher->seed_answers[seed] : best;
         worst = searcher->seed_answers[seed] > worst ? searcher->seed_answers[seed] : worst;
     }
     search->trials = trials;
-    search->trial_count = searcher->stops.count;
-    search->untried_count = answer == NO_PLACE ? searcher->task->range.count : answer;
-    for (size_t i = 0; i < searcher->stops.count; i++) {
-        size_t place = searcher->stops.items[i].place;
+    search->trial_count = searcher->tried.count;
+    search->untried_count = answer == NO_PLACE ? searcher->request->range.count : answer;
+    for (size_t i = 0; i < searcher->tried.count; i++) {
+        size_t place = searcher->tried.items[i].place;
 
-        trials[i] = searcher->stops.items[i].trial;
+        trials[i] = searcher->tried.items[i].trial;
         search->untried_count -= place < answer;
         search->answer = place == answer ? &trials[i] : search->answer;
         search->below = place + 1 == answer ? &trials[i] : search->below;
@@ -168,22 +169,23 @@ static void conclude(struct plan_search *search, const struct searcher *searcher
     }
 }
 
-void search_perform(struct plan_search *search, const struct search_task *task,
+void search_perform(struct plan_search *search, const struct search_request *request,
                     const struct thread_pool *thread_pool, struct arena *arena)
 {
     struct searcher searcher = {
-        .task = task, .thread_pool = thread_pool, .goals = search->goals, .arena = arena};
+        .request = request, .thread_pool = thread_pool, .goals = search->goals, .arena = arena};
 
-    searcher.seed_answers = memory_zeroed(task->seed_count, sizeof *searcher.seed_answers);
-    for (uint32_t seed = 0; seed < task->seed_count; seed++)
+    searcher.seed_answers = memory_zeroed(request->seed_count, sizeof *searcher.seed_answers);
+    for (uint32_t seed = 0; seed < request->seed_count; seed++)
         searcher.seed_answers[seed] = NO_PLACE;
 
-    size_t answer = find_lowest(&searcher, 0, task->range.count);
+    size_t answer = find_lowest(&searcher, 0, request->range.count);
     if (answer != NO_PLACE)
         try_above(&searcher, answer);
-    if (searcher.stops.count > 1)
-        qsort(searcher.stops.items, searcher.stops.count, sizeof(struct stop), compare_stops);
+    if (searcher.tried.count > 1)
+        qsort(searcher.tried.items, searcher.tried.count, sizeof(struct tried_value),
+              compare_places);
     conclude(search, &searcher, answer);
-    free(searcher.stops.items);
+    free(searcher.tried.items);
     free(searcher.seed_answers);
 }

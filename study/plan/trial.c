@@ -1,4 +1,4 @@
-#include "study/trial.h"
+#include "study/plan/trial.h"
 
 #include <math.h>
 #include <string.h>
@@ -109,8 +109,8 @@ struct run_result run_result_of_run(const struct analysis *analysis, const struc
     return run_result;
 }
 
-bool run_result_hold_quota(struct run_result *run_result, const struct analysis *analysis,
-                           const struct goal *goals, size_t goal, uint32_t quota)
+bool run_result_apply_to_quota(struct run_result *run_result, const struct analysis *analysis,
+                               const struct goal *goals, size_t goal, uint32_t quota)
 {
     struct goal_result *result = &run_result->goals[goal].result;
     struct bounds value = summary_bounds(&analysis->quotas[quota], goals[goal].figure);

@@ -1,6 +1,7 @@
-/* trial.h - judge one run against a plan's goals, and bring a value's seeds together. */
-#ifndef STUDY_TRIAL_H
-#define STUDY_TRIAL_H
+/* trial.h - judge one run against a plan's goals, and combine the runs of one value under all its
+ * seeds. */
+#ifndef STUDY_PLAN_TRIAL_H
+#define STUDY_PLAN_TRIAL_H
 
 #include "report/results/plan.h"
 
@@ -26,8 +27,8 @@ struct run_result {
 struct run_result run_result_of_run(const struct analysis *analysis, const struct goal *goals,
                                     size_t goal_count);
 /* Also apply a goal for the whole run to one quota's own figure. Returns whether it is met. */
-bool run_result_hold_quota(struct run_result *run_result, const struct analysis *analysis,
-                           const struct goal *goals, size_t goal, uint32_t quota);
+bool run_result_apply_to_quota(struct run_result *run_result, const struct analysis *analysis,
+                               const struct goal *goals, size_t goal, uint32_t quota);
 struct run_result run_result_of_problem(const struct error *error);
 void run_result_free(struct run_result *run_result);
 

@@ -1,4 +1,4 @@
-#include "study/alone.h"
+#include "study/plan/alone.h"
 
 #include <string.h>
 
@@ -238,8 +238,33 @@ static struct job *extract_jobs(struct scenario *part, const struct jobs_by_quot
     part->table.jobs = jobs;
     part->table.count = count;
     part->table.recorded_start_s = NULL;
-    part->table.service_count = 0;
+
     return jobs;
+}
+
+/* Keep the users that have jobs, in the same order. A policy may do some work for every user. */
+static void extract_users(struct job_table *table, struct job *jobs, struct arena *arena)
+{
+    uint32_t *ids = arena_alloc(arena, table->count, sizeof *ids);
+    const char **names = arena_alloc(arena, table->count, sizeof *names);
+    uint32_t count = 0;
+
+    for (uint32_t i = 0; i < table->count; i++)
+        ids[i] = jobs[i].user;
+    qsort(ids, table->count, sizeof *ids, compare_ids);
+    for (uint32_t i = 0; i < table->count && ids[i] != NO_ID; i++) {
+        if (count == 0 || ids[i] != ids[count - 1]) {
+            names[count] = table->users[ids[i]];
+            ids[count++] = ids[i];
+        }
+    }
+    for (uint32_t i = 0; i < table->count; i++) {
+        const uint32_t *found = bsearch(&jobs[i].user, ids, count, sizeof *ids, compare_ids);
+
+        jobs[i].user = found ? (uint32_t)(found - ids) : NO_ID;
+    }
+    table->users = names;
+    table->user_count = count;
 }
 
 /* Keep the specs that the jobs use, and their demands. */
@@ -277,6 +302,10 @@ struct scenario team_extract(const struct jobs_by_quota *jobs, uint32_t team, st
 
     extract_quotas(&part, jobs->scenario, team, arena);
     extract_resizes(&part, jobs->scenario, team, arena);
-    extract_specs(&part, extract_jobs(&part, jobs, team, arena), jobs->scenario, team, arena);
+
+    struct job *own_jobs = extract_jobs(&part, jobs, team, arena);
+    extract_specs(&part, own_jobs, jobs->scenario, team, arena);
+    if (part.table.user_count > 0)
+        extract_users(&part.table, own_jobs, arena);
     return part;
 }

@@ -4,7 +4,7 @@
 
 #include "base/parse/value.h"
 #include "report/format/words.h"
-#include "study/resize.h"
+#include "study/plan/resize.h"
 
 struct writer {
     const struct layout *layout;

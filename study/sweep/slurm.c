@@ -1,4 +1,4 @@
-#include "study/slurm.h"
+#include "study/sweep/slurm.h"
 
 #include <errno.h>
 #include <string.h>
@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/output.h"
 #include "report/format/prose.h"
-#include "study/slurm_command.h"
+#include "study/sweep/slurm_command.h"
 
 /* No path is written in an #SBATCH line, because it could not be quoted there. */
 struct slurm_paths {
@@ -24,14 +24,14 @@ static bool resolve(const char *path, const char **whole, struct arena *arena, s
     return true;
 }
 
-static void add_command(struct prose *script, const struct slurm_paths *places, const char *command)
+static void add_command(struct prose *script, const struct slurm_paths *paths, const char *command)
 {
     prose_add(script, "set -eu\ncd ");
-    prose_add_shell_word(script, places->here);
+    prose_add_shell_word(script, paths->here);
     prose_add(script, "\nshards=");
-    prose_add_shell_word(script, places->folder);
+    prose_add_shell_word(script, paths->folder);
     prose_add(script, "\nexec ");
-    prose_add_shell_word(script, places->program);
+    prose_add_shell_word(script, paths->program);
     prose_add(script, " %s", command);
 }
 
@@ -44,59 +44,60 @@ static void end_command(struct prose *script, const char *const *words)
     prose_add(script, "\n");
 }
 
-static void add_array_script(struct prose *script, const struct slurm_task *task,
-                             const struct slurm_paths *places)
+static void add_array_script(struct prose *script, const struct slurm_request *request,
+                             const struct slurm_paths *paths)
 {
     prose_add(script,
               "#!/bin/sh\n#SBATCH --job-name=quotasim-sweep\n#SBATCH --array=0-%u\n"
               "#SBATCH --cpus-per-task=%u\n#SBATCH --output=shard-%%a.log\n"
               "# One shard a task. A task that is run again goes on from what it saved.\n",
-              task->shard_count - 1, task->threads);
-    add_command(script, places, "sweep");
+              request->shard_count - 1, request->threads);
+    add_command(script, paths, "sweep");
     prose_add(script,
               " --shard \"$SLURM_ARRAY_TASK_ID/%u\" --threads %u \\\n"
               "    --db \"$shards/shard-$SLURM_ARRAY_TASK_ID.db\" \\\n   ",
-              task->shard_count, task->threads);
-    end_command(script, task->words);
+              request->shard_count, request->threads);
+    end_command(script, request->words);
 }
 
-static void add_merge_script(struct prose *script, const struct slurm_task *task,
-                             const struct slurm_paths *places)
+static void add_merge_script(struct prose *script, const struct slurm_request *request,
+                             const struct slurm_paths *paths)
 {
     prose_add(script,
               "#!/bin/sh\n#SBATCH --job-name=quotasim-merge\n#SBATCH --output=merge.log\n"
               "# Bring the shards together, and print the results. It is safe to repeat.\n");
-    add_command(script, places, "merge \"$shards\"/shard-*.db --db=");
-    prose_add_shell_word(script, task->database);
-    end_command(script, task->merge_words);
+    add_command(script, paths, "merge \"$shards\"/shard-*.db --db=");
+    prose_add_shell_word(script, request->database);
+    end_command(script, request->merge_words);
 }
 
 /* Slurm would write a log over any file that has its name. */
-static bool check_logs(const struct slurm_task *task, struct arena *arena, struct error *error)
+static bool check_logs(const struct slurm_request *request, struct arena *arena,
+                       struct error *error)
 {
-    for (uint32_t shard = 0; shard < task->shard_count; shard++)
-        if (!output_check_not_database(arena_printf(arena, "%s/shard-%u.log", task->folder, shard),
-                                       error))
+    for (uint32_t shard = 0; shard < request->shard_count; shard++)
+        if (!output_check_not_database(
+                arena_printf(arena, "%s/shard-%u.log", request->folder, shard), error))
             return false;
-    return output_check_not_database(arena_printf(arena, "%s/merge.log", task->folder), error);
+    return output_check_not_database(arena_printf(arena, "%s/merge.log", request->folder), error);
 }
 
-bool slurm_write_scripts(const struct slurm_task *task, struct slurm_jobs *jobs,
+bool slurm_write_scripts(const struct slurm_request *request, struct slurm_jobs *jobs,
                          struct arena *arena, struct error *error)
 {
-    struct slurm_paths places = {0};
+    struct slurm_paths paths = {0};
     struct prose array = {0}, merge = {0};
 
-    if (!output_make_folder(task->folder, error) || !check_logs(task, arena, error) ||
-        !resolve("/proc/self/exe", &places.program, arena, error) ||
-        !resolve(".", &places.here, arena, error) ||
-        !resolve(task->folder, &places.folder, arena, error))
+    if (!output_make_folder(request->folder, error) || !check_logs(request, arena, error) ||
+        !resolve("/proc/self/exe", &paths.program, arena, error) ||
+        !resolve(".", &paths.here, arena, error) ||
+        !resolve(request->folder, &paths.folder, arena, error))
         return false;
-    *jobs = (struct slurm_jobs){.folder = places.folder,
-                                .array_script = arena_printf(arena, "%s/array.sh", places.folder),
-                                .merge_script = arena_printf(arena, "%s/merge.sh", places.folder)};
-    add_array_script(&array, task, &places);
-    add_merge_script(&merge, task, &places);
+    *jobs = (struct slurm_jobs){.folder = paths.folder,
+                                .array_script = arena_printf(arena, "%s/array.sh", paths.folder),
+                                .merge_script = arena_printf(arena, "%s/merge.sh", paths.folder)};
+    add_array_script(&array, request, &paths);
+    add_merge_script(&merge, request, &paths);
 
     bool are_written =
         output_write_text(jobs->array_script, array.text, OUTPUT_EXECUTABLE, error) &&
@@ -139,7 +140,7 @@ static bool run_sbatch(const char *const *words, const char *script, const char 
                         script);
 }
 
-static bool submit(const struct slurm_task *task, struct slurm_jobs *jobs, const char *script,
+static bool submit(const struct slurm_request *request, struct slurm_jobs *jobs, const char *script,
                    const char **id, struct arena *arena, struct error *error)
 {
     VEC(const char *) words = {0};
@@ -147,7 +148,7 @@ static bool submit(const struct slurm_task *task, struct slurm_jobs *jobs, const
     vec_push(&words, "sbatch");
     vec_push(&words, "--parsable");
     vec_push(&words, arena_printf(arena, "--chdir=%s", jobs->folder));
-    for (const char *const *option = task->sbatch_options; *option; option++)
+    for (const char *const *option = request->sbatch_options; *option; option++)
         vec_push(&words, *option);
     if (jobs->array_id)
         vec_push(&words, arena_printf(arena, "--dependency=afterany:%s", jobs->array_id));
@@ -159,12 +160,12 @@ static bool submit(const struct slurm_task *task, struct slurm_jobs *jobs, const
     return is_submitted;
 }
 
-bool slurm_submit(const struct slurm_task *task, struct slurm_jobs *jobs, struct arena *arena,
+bool slurm_submit(const struct slurm_request *request, struct slurm_jobs *jobs, struct arena *arena,
                   struct error *error)
 {
-    if (!submit(task, jobs, jobs->array_script, &jobs->array_id, arena, error))
+    if (!submit(request, jobs, jobs->array_script, &jobs->array_id, arena, error))
         return false;
-    if (submit(task, jobs, jobs->merge_script, &jobs->merge_id, arena, error))
+    if (submit(request, jobs, jobs->merge_script, &jobs->merge_id, arena, error))
         return true;
     error_append(error, "\nThe array is job %s; run that script once it has ended.",
                  jobs->array_id);

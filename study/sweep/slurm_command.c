@@ -1,4 +1,4 @@
-#include "study/slurm_command.h"
+#include "study/sweep/slurm_command.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* slurm_command.h - run one of Slurm's commands, with no shell, and collect what it prints. */
-#ifndef STUDY_SLURM_COMMAND_H
-#define STUDY_SLURM_COMMAND_H
+#ifndef STUDY_SWEEP_SLURM_COMMAND_H
+#define STUDY_SWEEP_SLURM_COMMAND_H
 
 #include <stdbool.h>
 

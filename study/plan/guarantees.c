@@ -1,4 +1,4 @@
-#include "study/guarantees.h"
+#include "study/plan/guarantees.h"
 
 #include <string.h>
 
@@ -116,7 +116,8 @@ static void blame_for_goal(const struct divider *divider, struct division *divis
     const char *worst = run_result->goals[place].worst_quota;
 
     for (size_t team = 0; goal->scope == GOAL_RUN && team < divider->team_count; team++)
-        if (!run_result_hold_quota(run_result, analysis, goals, place, divider->teams[team].quota))
+        if (!run_result_apply_to_quota(run_result, analysis, goals, place,
+                                       divider->teams[team].quota))
             blame(divider, division, divider->teams[team].quota);
     for (uint32_t id = 0; goal->scope == GOAL_QUOTA && id < scenario->quota_count; id++)
         if (goal_covers(goal, scenario->quotas[id].name) &&
@@ -144,12 +145,13 @@ static struct run_result judge_run(const struct divider *divider, struct divisio
 
 static void run_seeds(const struct divider *divider, struct division *division)
 {
-    const struct plan_task *task = divider->sharing->task;
+    const struct plan_request *request = divider->sharing->request;
     struct arena arena = {0};
     struct layout layout = lay_out(divider, division->gpus, &arena);
-    struct subject subject = plan_subject_with_layout(task, &layout, divider->change.value, &arena);
+    struct subject subject =
+        plan_subject_with_layout(request, &layout, divider->change.value, &arena);
 
-    for (uint32_t seed = 0; seed < task->seed_count; seed++) {
+    for (uint32_t seed = 0; seed < request->seed_count; seed++) {
         struct subject seeded =
             seed ? subject_under_seed(&subject, divider->sharing->first_seed + seed) : subject;
         struct run_result *run_result = &division->run_results[seed];
@@ -176,7 +178,7 @@ static bool is_better(const struct division *division, const struct division *ot
 /* Only the best division so far keeps its results. */
 static struct division try_division(struct divider *divider, const int64_t *gpus)
 {
-    uint32_t seed_count = divider->sharing->task->seed_count;
+    uint32_t seed_count = divider->sharing->request->seed_count;
     struct division division = {
         gpus, arena_alloc(divider->arena, divider->team_count, sizeof(bool)), .is_met = true,
         .run_results = arena_alloc(divider->arena, seed_count, sizeof(struct run_result))};
@@ -277,7 +279,7 @@ static void divide(struct divider *divider)
         last = try_division(divider, gpus);
 }
 
-static void survey_teams(struct divider *divider)
+static void map_teams(struct divider *divider)
 {
     uint32_t quota_count = divider->quotas[ROOT_QUOTA].end;
     int64_t mgpus = layout_size_mgpus(&divider->scaled, ROOT_QUOTA, divider->pool);
@@ -304,9 +306,9 @@ void guarantees_find(const struct sharing *sharing, const char *value,
                               sharing->plan->team_count,
                               base->quotas,
                               scenario_find_pool(base, sharing->plan->split_pool),
-                              {sharing->task->path, value},
+                              {sharing->request->path, value},
                               .arena = arena};
-    uint32_t seed_count = sharing->task->seed_count;
+    uint32_t seed_count = sharing->request->seed_count;
     struct error error;
 
     if (!layout_scale(&divider.scaled, sharing->tree, divider.change, arena, &error)) {
@@ -315,7 +317,7 @@ void guarantees_find(const struct sharing *sharing, const char *value,
         *layout = divider.scaled;
         return;
     }
-    survey_teams(&divider);
+    map_teams(&divider);
     divide(&divider);
     for (uint32_t seed = 0; seed < seed_count; seed++)
         run_results[seed] = divider.best.run_results[seed];

@@ -1,13 +1,13 @@
 /* sweep.h - run every combination of some settings, saving each as it ends. */
-#ifndef STUDY_SWEEP_H
-#define STUDY_SWEEP_H
+#ifndef STUDY_SWEEP_SWEEP_H
+#define STUDY_SWEEP_SWEEP_H
 
 #include "input/named_files.h"
 #include "report/results/sweep.h"
 #include "study/simulation.h"
 #include "study/thread_pool.h"
 
-struct sweep_task {
+struct sweep_request {
     struct subject subject;
     const struct axis *axes;
     size_t axis_count;
@@ -26,7 +26,7 @@ struct sweep_task {
 /* A sweep with no run done. Too many runs, or no combination that is valid, is bad input. `sample`
  * gets a loaded scenario of the sweep, for its notes; end it whether or not this succeeds.
  */
-struct sweep *sweep_prepare(struct sweep_task *task, struct simulation *sample,
+struct sweep *sweep_prepare(struct sweep_request *request, struct simulation *sample,
                             struct error *error);
 
 enum sweep_ending {
@@ -37,7 +37,7 @@ enum sweep_ending {
 
 /* Do and save those runs of the shard that are not done. With no store, it saves nothing. Any
  * ending but SWEEP_DONE comes with an error. */
-enum sweep_ending sweep_perform(struct sweep *sweep, const struct sweep_task *task,
+enum sweep_ending sweep_perform(struct sweep *sweep, const struct sweep_request *request,
                                 struct store *store, const struct thread_pool *thread_pool,
                                 struct error *error);
 

@@ -1,11 +1,11 @@
-#include "study/split.h"
+#include "study/plan/split.h"
 
 #include <string.h>
 
 #include "base/suggest.h"
-#include "study/alone.h"
-#include "study/search.h"
-#include "study/splitting.h"
+#include "study/plan/alone.h"
+#include "study/plan/search.h"
+#include "study/plan/splitting.h"
 
 /* If a team misses its goals at a thousand times its size, more GPUs will not help it. */
 enum { MOST_DOUBLINGS = 10, LEAST_TOP_GPUS = 8 };
@@ -27,14 +27,14 @@ struct team_search {
     struct scenario *extracted; /* by kept seed */
     uint32_t extracted_count;
     struct plan_search search;
-    struct search_task task;
+    struct search_request request;
 };
 
 static bool load_seed(const struct splitting *splitting, uint32_t seed,
                       struct simulation *simulation, struct error *error)
 {
     struct subject subject =
-        subject_under_seed(&splitting->task->subject, splitting->base->seed + seed);
+        subject_under_seed(&splitting->request->subject, splitting->base->seed + seed);
 
     return simulation_load(simulation, &subject, error);
 }
@@ -44,7 +44,7 @@ static void keep_seeds(struct kept_seeds *kept, const struct splitting *splittin
 {
     const struct scenario *base = splitting->base;
     uint32_t most =
-        (uint32_t)min64(splitting->task->seed_count,
+        (uint32_t)min64(splitting->request->seed_count,
                         1 + MOST_KEPT_JOBS / ((int64_t)base->table.count + base->quota_count));
 
     *kept = (struct kept_seeds){.count = 1};
@@ -86,7 +86,7 @@ static struct run_result evaluate_size(const void *context, size_t place, uint32
 {
     const struct team_search *own = context;
     struct team_size size = {own->splitting->base->quotas[own->team].depth, own->splitting->pool,
-                             (int64_t)range_position(&own->task.range, place) * GPU_MGPUS};
+                             (int64_t)range_position(&own->request.range, place) * GPU_MGPUS};
     struct arena arena = {0};
     struct simulation simulation = {0};
     struct scenario extracted, alone;
@@ -154,12 +154,13 @@ static struct plan_search search_between(struct team_search *own, int64_t low_gp
 {
     struct plan_search search = own->search;
 
-    own->task.range = range_of_wholes(low_gpus, high_gpus);
-    search_perform(&search, &own->task, own->splitting->thread_pool, &own->splitting->plan->arena);
+    own->request.range = range_of_wholes(low_gpus, high_gpus);
+    search_perform(&search, &own->request, own->splitting->thread_pool,
+                   &own->splitting->plan->arena);
     return search;
 }
 
-/* Double the size until it is enough, then search from nothing up to that. */
+/* Double the size until it is enough, then search from 0 up to that size. */
 static struct plan_team size_team(const struct splitting *splitting, const struct kept_seeds *kept,
                                   uint32_t id)
 {
@@ -176,10 +177,10 @@ static struct plan_team size_team(const struct splitting *splitting, const struc
         extracted,
         kept->count,
         search_for(splitting, id, extracted),
-        .task = {.seed_count = splitting->task->seed_count,
-                 .most_steps = plan_most_steps(splitting->task, splitting->base),
-                 .evaluate = evaluate_size,
-                 .context = &own}};
+        .request = {.seed_count = splitting->request->seed_count,
+                    .most_steps = plan_most_steps(splitting->request, splitting->base),
+                    .evaluate = evaluate_size,
+                    .context = &own}};
     struct plan_team team = {.name = arena_string(&splitting->plan->arena, quota->name),
                              .quota = id,
                              .present_mgpus = quota->size_mgpus[splitting->pool]};
@@ -201,7 +202,7 @@ static struct plan_team size_team(const struct splitting *splitting, const struc
 static bool choose_pool(struct splitting *splitting, struct error *error)
 {
     const struct scenario *base = splitting->base;
-    const char *name = splitting->task->split_pool, *path = splitting->task->path;
+    const char *name = splitting->request->split_pool, *path = splitting->request->path;
     const char **names = arena_alloc(&splitting->plan->arena, base->pool_count, sizeof *names);
 
     for (uint32_t pool = 0; pool < base->pool_count; pool++) {
@@ -220,10 +221,10 @@ static bool choose_pool(struct splitting *splitting, struct error *error)
 }
 
 /* A search over a size that the split sets too would undo it. */
-static bool check_tree(const struct plan_task *task, const struct scenario *base,
+static bool check_tree(const struct plan_request *request, const struct scenario *base,
                        struct arena *arena, struct error *error)
 {
-    const char *root = base->quotas[ROOT_QUOTA].name, *path = task->path ? task->path : "";
+    const char *root = base->quotas[ROOT_QUOTA].name, *path = request->path ? request->path : "";
     const char *root_size = arena_printf(arena, "quotas.%s.gpus", root);
 
     if (base->quota_count == 1)
@@ -261,18 +262,19 @@ static void size_teams(const struct splitting *splitting)
         splitting_settle(splitting, teams);
 }
 
-bool split_perform(struct plan *plan, const struct plan_task *task, const struct scenario *sample,
-                   const struct thread_pool *thread_pool, struct error *error)
+bool split_perform(const struct planning *planning, struct error *error)
 {
+    const struct plan_request *request = planning->request;
+    struct plan *plan = planning->plan;
     struct simulation base;
 
-    if (!simulation_load(&base, &task->subject, error))
+    if (!simulation_load(&base, &request->subject, error))
         return false;
 
-    struct splitting splitting = {task, base.scenario, sample, thread_pool, plan, 0};
+    struct splitting splitting = {
+        request, base.scenario, planning->sample, planning->thread_pool, plan, 0};
     bool is_valid =
-        check_tree(task, base.scenario, &plan->arena, error) && choose_pool(&splitting, error);
-
+        check_tree(request, base.scenario, &plan->arena, error) && choose_pool(&splitting, error);
     if (is_valid)
         size_teams(&splitting);
     simulation_end(&base);

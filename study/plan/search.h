@@ -5,14 +5,14 @@
  * range of more than `most_steps` values it goes up in strides, and then through the last stride in
  * the same way. What is tried does not depend on the number of threads.
  */
-#ifndef STUDY_SEARCH_H
-#define STUDY_SEARCH_H
+#ifndef STUDY_PLAN_SEARCH_H
+#define STUDY_PLAN_SEARCH_H
 
+#include "study/plan/trial.h"
 #include "study/range.h"
 #include "study/thread_pool.h"
-#include "study/trial.h"
 
-struct search_task {
+struct search_request {
     struct range range;
     uint32_t seed_count;
     size_t most_steps;  /* at least 2 */
@@ -26,7 +26,7 @@ struct search_task {
 };
 
 /* Fill in a search that has its path and goals. All that it gets goes in `arena`. */
-void search_perform(struct plan_search *search, const struct search_task *task,
+void search_perform(struct plan_search *search, const struct search_request *request,
                     const struct thread_pool *thread_pool, struct arena *arena);
 
 #endif

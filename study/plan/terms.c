@@ -1,11 +1,12 @@
-#include "study/plan_terms.h"
+/* What a plan varies and assumes, in the terms of someone who buys hardware. */
+#include "study/plan/request.h"
 
 #include <string.h>
 
 #include "input/edit.h"
 #include "report/analysis/common/money.h"
 #include "study/growth.h"
-#include "study/resize.h"
+#include "study/plan/resize.h"
 
 /* What follows "LIST.NAME." in a path; NULL where it begins otherwise. */
 static const char *key_of(const char *path, const char *list, const char *name)
@@ -96,19 +97,19 @@ static struct varied describe_setting(const char *path, struct arena *arena)
     return (struct varied){VARIED_SETTING, owner, key, .present = NAN};
 }
 
-static struct varied describe_path(const struct plan_task *task, const struct scenario *scenario,
-                                   struct arena *arena)
+static struct varied describe_path(const struct plan_request *request,
+                                   const struct scenario *scenario, struct arena *arena)
 {
     const struct yaml *top =
-        source_tree(task->subject.source, &task->subject.options, arena, &(struct error){0});
+        source_tree(request->subject.source, &request->subject.options, arena, &(struct error){0});
     bool has_pools = yaml_as_list(yaml_get(top, "pools")).count > 0;
-    bool is_plain_number = !task->range.is_duration && !task->range.suffix[0];
+    bool is_plain_number = !request->range.is_duration && !request->range.suffix[0];
     struct varied varied;
 
-    if (!is_plain_number || !(describe_pool(&varied, task->path, scenario, arena) ||
-                              describe_quota(&varied, task->path, scenario, has_pools, arena)))
-        varied = describe_setting(task->path, arena);
-    varied.sizes_cluster = path_sizes_cluster(task->path, scenario);
+    if (!is_plain_number || !(describe_pool(&varied, request->path, scenario, arena) ||
+                              describe_quota(&varied, request->path, scenario, has_pools, arena)))
+        varied = describe_setting(request->path, arena);
+    varied.sizes_cluster = path_sizes_cluster(request->path, scenario);
     return varied;
 }
 
@@ -136,18 +137,18 @@ static size_t count_changes_of_policy(const struct load_options *options)
 }
 
 /* A scenario may be valid only once the plan gives it a value. Then nothing is known of "now". */
-void plan_describe_terms(struct plan *plan, const struct plan_task *task,
+void plan_describe_terms(struct plan *plan, const struct plan_request *request,
                          const struct scenario *sample)
 {
     struct simulation present;
-    bool is_known = simulation_load(&present, &task->subject, &(struct error){0});
+    bool is_known = simulation_load(&present, &request->subject, &(struct error){0});
 
-    if (task->path)
-        plan->varied = describe_path(task, is_known ? present.scenario : sample, &plan->arena);
+    if (request->path)
+        plan->varied = describe_path(request, is_known ? present.scenario : sample, &plan->arena);
     if (!is_known)
         plan->varied.present = NAN;
-    plan->premises.change_count = count_changes_of_policy(&task->subject.options);
+    plan->premises.change_count = count_changes_of_policy(&request->subject.options);
     plan->premises.present_cost_per_year = is_known ? cost_per_year(present.scenario) : NAN;
-    subject_scale_range(&task->subject, &plan->premises.least_scale, &plan->premises.most_scale);
+    subject_scale_range(&request->subject, &plan->premises.least_scale, &plan->premises.most_scale);
     simulation_end(&present);
 }

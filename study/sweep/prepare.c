@@ -6,24 +6,25 @@
 #include "input/expect.h"
 #include "report/format/words.h"
 #include "report/store/archive.h"
-#include "study/sweep.h"
+#include "study/sweep/sweep.h"
 
 /* How many combinations, evenly spread, must be invalid before the whole sweep is refused. */
 enum { MOST_TRIES = 1000 };
 
-static bool check_axes(const struct sweep_task *task, struct error *error)
+static bool check_axes(const struct sweep_request *request, struct error *error)
 {
-    double run_count = task->seed_count;
+    double run_count = request->seed_count;
 
-    for (size_t i = 0; i < task->axis_count; i++) {
-        const char *path = task->axes[i].path;
+    for (size_t i = 0; i < request->axis_count; i++) {
+        const char *path = request->axes[i].path;
 
-        run_count *= (double)task->axes[i].value_count;
+        run_count *= (double)request->axes[i].value_count;
         for (size_t earlier = 0; earlier < i; earlier++)
-            if (strcmp(task->axes[earlier].path, path) == 0)
+            if (strcmp(request->axes[earlier].path, path) == 0)
                 return error_input(error, "--vary: %s is given twice; put its values in one list",
                                    path);
-        if (strcmp(path, "seed") == 0 && (task->seed_count > 1 || task->subject.options.has_seed))
+        if (strcmp(path, "seed") == 0 &&
+            (request->seed_count > 1 || request->subject.options.has_seed))
             return error_input(error, "--vary seed goes with neither --seed nor --seeds; drop one");
     }
     return run_count <= MAX_SWEEP_RUNS ||
@@ -43,7 +44,7 @@ static bool load_with(struct simulation *simulation, const struct subject *subje
 }
 
 /* Leaves its settings in `settings`. Where there is none, the error is that of the first. */
-static bool load_valid_point(struct simulation *sample, const struct sweep_task *task,
+static bool load_valid_point(struct simulation *sample, const struct sweep_request *request,
                              const struct sweep_design *design, struct setting *settings,
                              struct error *error)
 {
@@ -53,7 +54,7 @@ static bool load_valid_point(struct simulation *sample, const struct sweep_task 
 
     for (size_t i = 0; i < tries; i++) {
         sweep_settings(design, i ? i * (point_count - 1) / (tries - 1) : 0, settings);
-        if (load_with(sample, &task->subject, settings, design->axis_count, i ? &later : error))
+        if (load_with(sample, &request->subject, settings, design->axis_count, i ? &later : error))
             return true;
     }
     if (point_count > 1)
@@ -64,33 +65,35 @@ static bool load_valid_point(struct simulation *sample, const struct sweep_task 
 /* A setting replaces all that stands at its path. So every file that a run reads is named either in
  * the sample, whose values of the axes are `settings`, or in another value of an axis.
  */
-static void list_files(const struct sweep_task *task, const struct setting *settings)
+static void list_files(const struct sweep_request *request, const struct setting *settings)
 {
     struct arena arena = {0};
-    struct subject sample = subject_with(&task->subject, settings, task->axis_count, &arena);
+    struct subject sample = subject_with(&request->subject, settings, request->axis_count, &arena);
 
-    source_list_files(sample.source, &sample.options, task->files);
-    for (const struct axis *axis = task->axes; axis < task->axes + task->axis_count; axis++)
+    source_list_files(sample.source, &sample.options, request->files);
+    for (const struct axis *axis = request->axes; axis < request->axes + request->axis_count;
+         axis++)
         for (size_t i = 0; i < axis->value_count; i++)
-            named_files_add_setting(task->files, (struct setting){axis->path, axis->values[i]});
+            named_files_add_setting(request->files, (struct setting){axis->path, axis->values[i]});
     arena_free(&arena);
 }
 
-static uint64_t fingerprint_of(const struct sweep_task *task, const struct scenario *sample)
+static uint64_t fingerprint_of(const struct sweep_request *request, const struct scenario *sample)
 {
     uint64_t hash = seed_with_name(scenario_fingerprint(sample), QUOTASIM_VERSION);
 
-    hash = seed_with_number(hash, task->files->fingerprint);
-    hash = seed_with_number(hash, task->seed_count);
-    hash = seed_with_number(hash, task->keeps_jobs);
-    hash = seed_with_name(hash, grouping_names[task->grouping]);
-    for (const struct axis *axis = task->axes; axis < task->axes + task->axis_count; axis++) {
+    hash = seed_with_number(hash, request->files->fingerprint);
+    hash = seed_with_number(hash, request->seed_count);
+    hash = seed_with_number(hash, request->keeps_jobs);
+    hash = seed_with_name(hash, grouping_names[request->grouping]);
+    for (const struct axis *axis = request->axes; axis < request->axes + request->axis_count;
+         axis++) {
         hash = seed_with_name(hash, axis->path);
         for (size_t i = 0; i < axis->value_count; i++)
             hash = seed_with_name(hash, axis->values[i]);
     }
-    for (size_t i = 0; i < task->goal_count; i++)
-        hash = seed_with_name(hash, task->goal_texts[i]);
+    for (size_t i = 0; i < request->goal_count; i++)
+        hash = seed_with_name(hash, request->goal_texts[i]);
     return hash;
 }
 
@@ -105,14 +108,15 @@ static bool may_bring_warnings(const char *path, const char *value)
 /* The sample has only one value of each axis, so the others are loaded for their warnings. That is
  * done here and not by the runs, so that every shard and a resumed sweep have the same.
  */
-static void note_provenance(struct sweep *sweep, const struct sweep_task *task,
+static void note_provenance(struct sweep *sweep, const struct sweep_request *request,
                             const struct scenario *sample, struct setting *settings)
 {
-    struct provenance provenance = provenance_of_study(sample, task->subject.options.setting_count);
+    struct provenance provenance =
+        provenance_of_study(sample, request->subject.options.setting_count);
 
     sweep->provenance = provenance_copy(&provenance, &sweep->arena);
-    for (size_t place = 0; place < task->axis_count; place++) {
-        const struct axis *axis = &task->axes[place];
+    for (size_t place = 0; place < request->axis_count; place++) {
+        const struct axis *axis = &request->axes[place];
         const char *sample_value = settings[place].value;
 
         for (size_t i = 0; i < axis->value_count; i++) {
@@ -122,7 +126,7 @@ static void note_provenance(struct sweep *sweep, const struct sweep_task *task,
             settings[place].value = axis->values[i];
             if (axis->values[i] != sample_value &&
                 may_bring_warnings(axis->path, axis->values[i]) &&
-                load_with(&other, &task->subject, settings, task->axis_count, &error))
+                load_with(&other, &request->subject, settings, request->axis_count, &error))
                 provenance_add_warnings(&sweep->provenance, other.scenario, &sweep->arena);
             simulation_end(&other);
         }
@@ -130,28 +134,29 @@ static void note_provenance(struct sweep *sweep, const struct sweep_task *task,
     }
 }
 
-struct sweep *sweep_prepare(struct sweep_task *task, struct simulation *sample, struct error *error)
+struct sweep *sweep_prepare(struct sweep_request *request, struct simulation *sample,
+                            struct error *error)
 {
-    struct sweep_design design = {.axes = task->axes,
-                                  .axis_count = task->axis_count,
-                                  .seed_count = task->seed_count,
-                                  .shard_count = task->shard_count,
-                                  .grouping = task->grouping};
-    struct setting *settings = memory_zeroed(task->axis_count, sizeof *settings);
+    struct sweep_design design = {.axes = request->axes,
+                                  .axis_count = request->axis_count,
+                                  .seed_count = request->seed_count,
+                                  .shard_count = request->shard_count,
+                                  .grouping = request->grouping};
+    struct setting *settings = memory_zeroed(request->axis_count, sizeof *settings);
     struct sweep *sweep = NULL;
 
     *sample = (struct simulation){0};
-    if (check_axes(task, error) && load_valid_point(sample, task, &design, settings, error)) {
+    if (check_axes(request, error) && load_valid_point(sample, request, &design, settings, error)) {
         design.name = sample->scenario->name;
         design.first_seed = sample->scenario->seed;
-        list_files(task, settings);
-        design.fingerprint = fingerprint_of(task, sample->scenario);
+        list_files(request, settings);
+        design.fingerprint = fingerprint_of(request, sample->scenario);
         sweep = sweep_create(&design);
-        note_provenance(sweep, task, sample->scenario, settings);
+        note_provenance(sweep, request, sample->scenario, settings);
     }
     free(settings);
-    if (!sweep || goals_parse(task->goal_texts, task->goal_count, sample->scenario, &sweep->arena,
-                              &task->goals, error))
+    if (!sweep || goals_parse(request->goal_texts, request->goal_count, sample->scenario,
+                              &sweep->arena, &request->goals, error))
         return sweep;
     sweep_destroy(sweep);
     return NULL;

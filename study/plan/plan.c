@@ -1,4 +1,4 @@
-#include "study/plan.h"
+#include "study/plan/plan.h"
 
 #include <string.h>
 
@@ -6,38 +6,41 @@
 #include "input/expect.h"
 #include "study/base_error.h"
 #include "study/growth.h"
-#include "study/plan_terms.h"
-#include "study/planning.h"
-#include "study/split.h"
+#include "study/plan/planning.h"
+#include "study/plan/split.h"
 
-bool plan_load_sample(const struct plan_task *task, struct simulation *sample, struct error *error)
+#define VALUES_ABOVE 6       /* how many a plan tries above its answer */
+#define VALUES_ABOVE_SPLIT 2 /* the next value, and the highest */
+
+bool plan_load_sample(const struct plan_request *request, struct simulation *sample,
+                      struct error *error)
 {
     struct arena arena = {0};
-    struct word top = range_value(&task->range, task->range.count - 1);
-    struct subject subject = plan_subject(task, &(struct plan){0}, top.text, &arena);
-    bool is_loaded =
-        simulation_load(sample, &subject, error) || simulation_load(sample, &task->subject, error);
+    struct word top = range_value(&request->range, request->range.count - 1);
+    struct subject subject = plan_subject(request, &(struct plan){0}, top.text, &arena);
+    bool is_loaded = simulation_load(sample, &subject, error) ||
+                     simulation_load(sample, &request->subject, error);
 
     arena_free(&arena);
     return is_loaded;
 }
 
-static bool gather_goals(struct plan *plan, const struct plan_task *task,
+static bool gather_goals(struct plan *plan, const struct plan_request *request,
                          const struct scenario *sample, struct error *error)
 {
     const char **expected = arena_alloc(&plan->arena, sample->goal_count, sizeof *expected);
     struct goal_list goals = {0};
 
-    if (task->goal_count + sample->goal_count == 0)
+    if (request->goal_count + sample->goal_count == 0)
         return error_input(error, "there is no goal to plan for; give one, as in --goal "
                                   "'p95_wait<30m', or list them under `expect` in the scenario");
     for (size_t i = 0; i < sample->goal_count; i++)
         expected[i] = sample->goals[i].text;
-    if (!goals_parse(task->goals, task->goal_count, sample, &plan->arena, &goals, error) ||
+    if (!goals_parse(request->goals, request->goal_count, sample, &plan->arena, &goals, error) ||
         !goals_parse(expected, sample->goal_count, sample, &plan->arena, &goals, error))
         return false;
-    plan->search =
-        (struct plan_search){.path = task->path, .goals = goals.items, .goal_count = goals.count};
+    plan->search = (struct plan_search){
+        .path = request->path, .goals = goals.items, .goal_count = goals.count};
     return true;
 }
 
@@ -59,9 +62,9 @@ static bool check_some_value_is_valid(const struct plan *plan, struct error *err
 }
 
 /* Of two changes to one path only the later counts, and a variant may name a path only once. */
-static void write_recipe(struct plan *plan, const struct plan_task *task)
+static void write_recipe(struct plan *plan, const struct plan_request *request)
 {
-    struct subject answer = plan_subject(task, plan, plan->search.answer->value, &plan->arena);
+    struct subject answer = plan_subject(request, plan, plan->search.answer->value, &plan->arena);
     const struct variant *variant = subject_variant(&answer);
     size_t variant_count = variant ? variant->setting_count : 0;
     size_t count = variant_count + answer.options.setting_count, first = count;
@@ -96,19 +99,19 @@ static void check_recorded_demand(const struct planning *planning)
 {
     struct plan *plan = planning->plan;
     const struct plan_search *search = &plan->search;
-    struct plan_task task = *planning->task;
+    struct plan_request request = *planning->request;
     struct planning unscaled = *planning;
     size_t count, place = 0;
-    const struct setting *settings = unscaling_settings(&task.subject, &count, &plan->arena);
+    const struct setting *settings = unscaling_settings(&request.subject, &count, &plan->arena);
 
     if (count == 0 || !search->path || plan->varied.kind == VARIED_SETTING)
         return;
-    while (range_position(&task.range, place) < search->answer->position)
+    while (range_position(&request.range, place) < search->answer->position)
         place++;
-    task.subject = subject_with(&task.subject, settings, count, &plan->arena);
-    task.range.low += task.range.step * (int64_t)place;
-    task.range.count -= place;
-    unscaled.task = &task;
+    request.subject = subject_with(&request.subject, settings, count, &plan->arena);
+    request.range.low += request.range.step * (int64_t)place;
+    request.range.count -= place;
+    unscaled.request = &request;
 
     struct plan_search found = planning_search(&unscaled, 0);
     if (found.answer ? found.answer != found.trials : has_only_upper_bounds(search))
@@ -117,21 +120,22 @@ static void check_recorded_demand(const struct planning *planning)
 
 static bool find_answers(const struct planning *planning, struct error *error)
 {
-    const struct plan_task *task = planning->task;
+    const struct plan_request *request = planning->request;
     struct plan *plan = planning->plan;
 
-    if (task->splits && !split_perform(plan, task, planning->sample, planning->thread_pool, error))
+    if (request->splits && !split_perform(planning, error))
         return false;
     for (size_t i = 0; i < plan->team_count; i++)
         if (!plan->teams[i].search.answer)
             return true;
     /* Without sharing, a split keeps its sizes in a larger pool, so the results change little. */
-    plan->search = planning_search(planning, task->splits && !task->is_shared ? VALUES_ABOVE_SPLIT
-                                                                              : VALUES_ABOVE);
+    if (!plan->search.answer)
+        plan->search = planning_search(
+            planning, request->splits && !request->is_shared ? VALUES_ABOVE_SPLIT : VALUES_ABOVE);
     if (plan->search.answer) {
         if (planning->tree)
             planning_keep_sizes(planning);
-        write_recipe(plan, task);
+        write_recipe(plan, request);
         check_recorded_demand(planning);
     }
     return check_some_value_is_valid(plan, error);
@@ -139,18 +143,18 @@ static bool find_answers(const struct planning *planning, struct error *error)
 
 static bool find_answers_by_resizing(struct planning planning, struct error *error)
 {
-    const struct plan_task *task = planning.task;
+    const struct plan_request *request = planning.request;
     struct plan *plan = planning.plan;
     struct simulation base;
 
-    if (task->scales_quotas && !plan->varied.sizes_cluster)
+    if (request->scales_quotas && !plan->varied.sizes_cluster)
         return error_input(error,
                            "--scale-quotas follows the size of a pool or of the root; vary one, "
                            "as in --vary pools.a100.nodes=8..32, or leave it out");
-    if (!simulation_load(&base, &task->subject, error))
+    if (!simulation_load(&base, &request->subject, error))
         return false;
 
-    struct written_tree tree = written_tree_of(&task->subject, base.scenario, &plan->arena);
+    struct written_tree tree = written_tree_of(&request->subject, base.scenario, &plan->arena);
     if (written_tree_has_size_file(&tree))
         provenance_add_note(&plan->provenance,
                             (struct note){true,
@@ -165,42 +169,44 @@ static bool find_answers_by_resizing(struct planning planning, struct error *err
     return is_done;
 }
 
-static struct plan *plan_one_growth(const struct plan_task *task, const struct scenario *sample,
+static struct plan *plan_one_growth(const struct plan_request *request,
+                                    const struct scenario *sample,
                                     const struct thread_pool *thread_pool, struct error *error)
 {
     struct plan *plan = memory_zeroed(1, sizeof *plan);
-    struct planning planning = {task, plan, sample, thread_pool, NULL};
-    struct provenance provenance = provenance_of_study(sample, task->subject.options.setting_count);
+    struct planning planning = {request, plan, sample, thread_pool, NULL};
+    struct provenance provenance =
+        provenance_of_study(sample, request->subject.options.setting_count);
 
-    provenance.settings = task->subject.options.settings;
+    provenance.settings = request->subject.options.settings;
     plan->name = arena_string(&plan->arena, sample->name);
     plan->provenance = provenance_copy(&provenance, &plan->arena);
-    plan->seed_count = task->seed_count;
-    plan->scales_quotas = task->scales_quotas;
-    plan->is_shared = task->is_shared;
-    plan_describe_terms(plan, task, sample);
-    if (gather_goals(plan, task, sample, error) &&
-        (task->scales_quotas || task->is_shared ? find_answers_by_resizing(planning, error)
-                                                : find_answers(&planning, error)))
+    plan->seed_count = request->seed_count;
+    plan->scales_quotas = request->scales_quotas;
+    plan->is_shared = request->is_shared;
+    plan_describe_terms(plan, request, sample);
+    if (gather_goals(plan, request, sample, error) &&
+        (request->scales_quotas || request->is_shared ? find_answers_by_resizing(planning, error)
+                                                      : find_answers(&planning, error)))
         return plan;
     plan_destroy(plan);
     return NULL;
 }
 
-struct plan *plan_perform(const struct plan_task *task, const struct scenario *sample,
+struct plan *plan_perform(const struct plan_request *request, const struct scenario *sample,
                           const struct thread_pool *thread_pool, struct error *error)
 {
-    struct plan *plan = plan_one_growth(task, sample, thread_pool, error);
-    struct plan_task in_place = *task;
+    struct plan *plan = plan_one_growth(request, sample, thread_pool, error);
+    struct plan_request in_place = *request;
     size_t count;
 
     if (!plan)
         return NULL;
-    plan->provenance.base_error = base_error_measure(&task->subject, sample);
+    plan->provenance.base_error = base_error_measure(&request->subject, sample);
 
     const struct setting *settings =
-        growth_settings(&task->subject, GROWTH_IN_PLACE, &count, &plan->arena);
-    in_place.subject = subject_with(&task->subject, settings, count, &plan->arena);
+        growth_settings(&request->subject, GROWTH_IN_PLACE, &count, &plan->arena);
+    in_place.subject = subject_with(&request->subject, settings, count, &plan->arena);
     if (count == 0 || (plan->in_place = plan_one_growth(&in_place, sample, thread_pool, error)))
         return plan;
     plan_destroy(plan);
