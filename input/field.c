@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/suggest.h"
+#include "base/table/table.h"
 
 bool field_map(const struct yaml *node, struct error *error)
 {
@@ -175,4 +176,18 @@ bool field_moment(const struct yaml *node, const struct zone *zone, struct momen
 bool field_is_none(const struct yaml *node)
 {
     return !node || (node->kind == YAML_SCALAR && value_is_none(node->text));
+}
+
+bool field_spelling(const struct yaml *entry, const struct zone *zone, struct spelling *spelling,
+                    struct error *error)
+{
+    int order = DATE_ORDER_UNKNOWN, mark = DECIMAL_UNKNOWN;
+
+    if (!field_keyword(yaml_get(entry, "date_order"), date_order_names, DATE_ORDER_COUNT, &order,
+                       error) ||
+        !field_keyword(yaml_get(entry, "decimal_mark"), decimal_mark_names, DECIMAL_MARK_COUNT,
+                       &mark, error))
+        return false;
+    *spelling = (struct spelling){zone, (enum date_order)order, (enum decimal_mark)mark};
+    return true;
 }

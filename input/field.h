@@ -51,6 +51,13 @@ bool field_size(const struct yaml *node, int64_t *bytes, struct error *error);
 bool field_moment(const struct yaml *node, const struct zone *zone, struct moment *moment,
                   struct error *error);
 
+/* The keys that say how the dates and numbers of a table are written. `entry` is the mapping that
+ * names the table, or NULL. */
+#define SPELLING_KEYS "date_order", "decimal_mark"
+struct spelling;
+bool field_spelling(const struct yaml *entry, const struct zone *zone, struct spelling *spelling,
+                    struct error *error);
+
 /* Is it absent, empty, `none` or `off`? */
 bool field_is_none(const struct yaml *node);
 

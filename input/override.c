@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/suggest.h"
+#include "input/cluster/quotas.h"
 #include "input/edit.h"
 #include "input/pools.h"
-#include "input/quotas.h"
 
 /* Among quotas, pools or workloads. */
 struct chosen {

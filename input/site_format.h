@@ -1,7 +1,7 @@
 /* site_format.h - a site's own exports as a `format` of a trace, or of a file of readings.
  *
  * The readers of traces and of readings know the sites only through this header, so the sites may
- * use those readers.
+ * use those readers. Its functions are in site/registry.c.
  */
 #ifndef INPUT_SITE_FORMAT_H
 #define INPUT_SITE_FORMAT_H

@@ -196,7 +196,8 @@ static bool load_scenario(struct source *source, const struct load_options *opti
     scenario->settings = settings_copy(&scenario->arena, options->settings, options->setting_count);
     scenario->setting_count = options->setting_count;
     vec_push(&draft->workload_changes, '\0');
-    if (!top_read(load, &draft->top, options, source->cache, draft->workload_changes.items, error))
+    if (!top_read(load, &draft->top, options->has_seed ? &options->seed : NULL, source->cache,
+                  draft->workload_changes.items, error))
         return false;
     scenario->note_count = (uint32_t)load->notes.count;
     scenario->notes =

@@ -5,12 +5,12 @@
 #include "input/capacity/change_limits.h"
 #include "input/capacity/events.h"
 #include "input/capacity/windows.h"
+#include "input/cluster/honoured.h"
+#include "input/cluster/policies.h"
+#include "input/cluster/quotas.h"
 #include "input/expect.h"
-#include "input/honoured.h"
 #include "input/jobs/specs.h"
-#include "input/policies.h"
 #include "input/pools.h"
-#include "input/quotas.h"
 #include "input/site_format.h"
 
 #define FORMAT_VERSION 1
@@ -123,7 +123,7 @@ static bool read_tree_and_jobs(struct load *load, const struct yaml *top, struct
     return ok;
 }
 
-bool top_read(struct load *load, const struct yaml *top, const struct load_options *options,
+bool top_read(struct load *load, const struct yaml *top, const uint64_t *seed,
               struct job_cache *cache, const char *workload_changes, struct error *error)
 {
     struct scenario *scenario = load->scenario;
@@ -131,8 +131,8 @@ bool top_read(struct load *load, const struct yaml *top, const struct load_optio
     if (!top_check_keys(top, error) || !read_basics(load, top, error) ||
         !policies_read_scheduler(scenario, yaml_get(top, "scheduler"), error))
         return false;
-    if (options->has_seed)
-        scenario->seed = options->seed;
+    if (seed)
+        scenario->seed = *seed;
 
     struct pool *pools = pools_read(load, yaml_get(top, "pools"), error);
     return pools && read_tree_and_jobs(load, top, pools, cache, workload_changes, error) &&

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "base/table/memory_table.h"
 #include "base/table/state.h"
 
 enum { MAX_PIPE_BYTES = 1 << 30 };

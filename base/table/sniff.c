@@ -149,7 +149,7 @@ static bool is_rule(const char *line)
 
 /* A table of fixed widths has a header with a rule below it, as sacct prints without -P. */
 static bool find_ruled_header(struct splitter *splitter, const char *text, bool is_all,
-                              const struct table_options *options, struct table_layout *layout)
+                              const struct table_options *options, struct sniffed_layout *layout)
 {
     splitter_set_separator(splitter, ' ');
     for (uint32_t number = 1; number <= SAMPLE_ROWS && *text; number += splitter->line_count) {
@@ -160,8 +160,8 @@ static bool find_ruled_header(struct splitter *splitter, const char *text, bool 
         if (is_rule(next) && split_fits_rule(text, next) &&
             strcspn(text, ",;|") >= strcspn(text, "\r\n") &&
             count_wanted(splitter, options, 0) >= 2) {
-            *layout = (struct table_layout){' ', text, number, .rule = next,
-                                            .sample_end = next + strcspn(next, "\r\n")};
+            *layout = (struct sniffed_layout){' ', text, number, .rule = next,
+                                              .sample_end = next + strcspn(next, "\r\n")};
             return true;
         }
         text = next;
@@ -169,12 +169,12 @@ static bool find_ruled_header(struct splitter *splitter, const char *text, bool 
     return false;
 }
 
-struct table_layout sniff_layout(struct splitter *splitter, const char *text, bool is_all,
-                                 const struct table_options *options)
+struct sniffed_layout sniff_layout(struct splitter *splitter, const char *text, bool is_all,
+                                   const struct table_options *options)
 {
     struct table_sample sample = {0};
     struct sampled_line best = {0};
-    struct table_layout layout;
+    struct sniffed_layout layout;
 
     if (find_ruled_header(splitter, text, is_all, options, &layout))
         return layout;
@@ -200,8 +200,8 @@ struct table_layout sniff_layout(struct splitter *splitter, const char *text, bo
             : NULL;
     layout =
         numbers
-            ? (struct table_layout){' ', numbers->text, numbers->number, .is_implied = true}
-            : (struct table_layout){best.separator, best.text, best.number, .is_implied = false};
+            ? (struct sniffed_layout){' ', numbers->text, numbers->number, .is_implied = true}
+            : (struct sniffed_layout){best.separator, best.text, best.number, .is_implied = false};
     layout.sample_end = sample.end;
     free(sample.lines.items);
     return layout;

@@ -4,7 +4,7 @@
 
 #include "base/table/split.h"
 
-struct table_layout {
+struct sniffed_layout {
     char separator;
     const char *first_row; /* the header, unless that is implied; NULL if there is no row */
     uint32_t line;
@@ -14,7 +14,7 @@ struct table_layout {
 };
 
 /* `text` is the file's beginning, and all of it if `is_all`. It changes the splitter's settings. */
-struct table_layout sniff_layout(struct splitter *splitter, const char *text, bool is_all,
-                                 const struct table_options *options);
+struct sniffed_layout sniff_layout(struct splitter *splitter, const char *text, bool is_all,
+                                   const struct table_options *options);
 
 #endif

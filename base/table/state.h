@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "base/parse/text.h"
-#include "base/table/memory_table.h"
+
 #include "base/table/split.h"
 
 /* What the bare numbers in a column of times count from. */

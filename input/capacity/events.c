@@ -1,10 +1,10 @@
 #include "input/capacity/events.h"
 
+#include "input/capacity/kept.h"
 #include "input/capacity/outages.h"
 #include "input/capacity/resizes.h"
 #include "input/capacity/targets.h"
-#include "input/kept.h"
-#include "input/spelling.h"
+#include "input/field.h"
 
 /* A misspelt key is the likely cause, so look for one first. */
 static bool refuse_event(const struct yaml *event, struct error *error)

@@ -2,7 +2,7 @@
 
 #include "base/random.h"
 #include "input/capacity/targets.h"
-#include "input/draw.h"
+#include "input/yaml/draw.h"
 
 #define MAX_FAILURES 100000000
 

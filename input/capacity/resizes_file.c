@@ -5,7 +5,7 @@
 #include "base/table/table.h"
 #include "input/capacity/resizes.h"
 #include "input/capacity/targets.h"
-#include "input/spelling.h"
+#include "input/field.h"
 
 static const char *const time_headings[] = {"date", "day", "time", "timestamp", "at", "from", NULL};
 
@@ -174,7 +174,7 @@ bool resizes_read_file(struct load *load, const struct yaml *event, resize_list 
     if (!field_keys(event, keys, COUNT_OF(keys), error) ||
         !load_path(load, yaml_get(event, "file"), &path, error) ||
         !targets_read_pool(load, event, &reader.pool, error) ||
-        !spelling_read(event, load->scenario->zone, &options.spelling, error))
+        !field_spelling(event, load->scenario->zone, &options.spelling, error))
         return false;
     fold_names(&reader);
     reader.table = table_open(path, &options, error);

@@ -14,7 +14,7 @@ struct derived_draft {
     const struct derive_request *request;
     struct yaml entry;      /* the settings, as a mapping */
     uint32_t setting_count; /* the first of its keys, which the user gave */
-    struct survey survey;
+    struct trace_survey survey;
     struct arena arena;
 };
 
@@ -79,7 +79,7 @@ static int64_t round_down(int64_t time, int64_t step_s)
     return time - (at_s % step_s + step_s) % step_s;
 }
 
-static void write_measure(const struct survey *survey, FILE *out)
+static void write_measure(const struct trace_survey *survey, FILE *out)
 {
     const struct track *submits = &survey->submits;
     int64_t first = submits->items[0].at_s, last = submits->items[submits->count - 1].at_s;
@@ -120,7 +120,7 @@ static void write_start(struct derived_draft *draft, FILE *out)
 
 static void write_top(struct derived_draft *draft, FILE *out)
 {
-    const struct survey *survey = &draft->survey;
+    const struct trace_survey *survey = &draft->survey;
 
     fputs("# A first scenario, derived from a trace. Put in your real sizes, then try policies.\n",
           out);
@@ -136,7 +136,7 @@ static void write_top(struct derived_draft *draft, FILE *out)
 
 static void write_columns(const struct derived_draft *draft, FILE *out)
 {
-    const struct survey *survey = &draft->survey;
+    const struct trace_survey *survey = &draft->survey;
     const struct yaml *named = yaml_get(&draft->entry, "columns");
     const char *opening = "    columns:\n";
 
@@ -167,7 +167,7 @@ static void write_columns(const struct derived_draft *draft, FILE *out)
 
 static void write_utilization(const struct derived_draft *draft, FILE *out)
 {
-    const struct survey *survey = &draft->survey;
+    const struct trace_survey *survey = &draft->survey;
 
     if (!survey->series) {
         if (!job_keys_have(survey->given, JOB_UTILIZATION))

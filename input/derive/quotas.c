@@ -30,7 +30,7 @@ static void write_use(FILE *out, const struct surveyed_team *team)
 /* Gives how many there are. A team whose rows were all left out is among them, since the trace is
  * checked against the tree as it is read.
  */
-static size_t write_children(const struct survey *survey, FILE *out)
+static size_t write_children(const struct trace_survey *survey, FILE *out)
 {
     size_t count = 0;
 
@@ -47,7 +47,7 @@ static size_t write_children(const struct survey *survey, FILE *out)
     return count;
 }
 
-static void write_peak(const struct survey *survey, FILE *out)
+static void write_peak(const struct trace_survey *survey, FILE *out)
 {
     fprintf(out, "# The cluster's size is %s: %.10g GPU%s, at ",
             survey->has_recorded_starts ? "the recorded peak" : "the peak if nobody had waited",
@@ -66,7 +66,7 @@ static void write_peak(const struct survey *survey, FILE *out)
             USUAL_PERCENT);
 }
 
-size_t derive_write_quotas(struct survey *survey, FILE *out)
+size_t derive_write_quotas(struct trace_survey *survey, FILE *out)
 {
     const char *root = intern_unique(&survey->team_names, "cluster");
     int64_t gpus = min64(divide_up(survey->cluster.peak_mgpus, GPU_MGPUS), MAX_GPUS),

@@ -6,6 +6,6 @@
 #include "input/derive/survey.h"
 
 /* Write `quotas`, and give the number of teams in it. It sorts the survey's teams by size. */
-size_t derive_write_quotas(struct survey *survey, FILE *out);
+size_t derive_write_quotas(struct trace_survey *survey, FILE *out);
 
 #endif

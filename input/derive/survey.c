@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-static uint32_t find_team(struct survey *survey, const char *name)
+static uint32_t find_team(struct trace_survey *survey, const char *name)
 {
     uint32_t id = intern_add_text(&survey->team_names, name);
 
@@ -23,7 +23,7 @@ bool key_needs_pools(enum job_key key)
 static bool parse(void *context, enum job_key key, const char *text, int64_t *value,
                   struct error *error)
 {
-    struct survey *survey = context;
+    struct trace_survey *survey = context;
 
     if (key == JOB_QUOTA) {
         *value = find_team(survey, text);
@@ -40,7 +40,7 @@ static bool parse(void *context, enum job_key key, const char *text, int64_t *va
     return true;
 }
 
-static bool check_row(struct survey *survey, struct job_row *row, struct error *error)
+static bool check_row(struct trace_survey *survey, struct job_row *row, struct error *error)
 {
     static const struct pool flat = {.kind = POOL_FLAT};
     const struct job_values *values = &row->values;
@@ -59,8 +59,8 @@ static bool check_row(struct survey *survey, struct job_row *row, struct error *
 }
 
 /* Without recorded runs, a job is taken to have started at its recorded start or its submit. */
-static void add_use(struct survey *survey, struct surveyed_team *team, const struct job_row *row,
-                    int64_t mgpus)
+static void add_use(struct trace_survey *survey, struct surveyed_team *team,
+                    const struct job_row *row, int64_t mgpus)
 {
     int64_t start = max64(job_values_or(&row->values, JOB_SUBMIT, 0), row->recorded_start);
     struct interval whole = {start, start + row->values.of[JOB_DURATION]};
@@ -78,7 +78,7 @@ static void add_use(struct survey *survey, struct surveyed_team *team, const str
     survey->has_recorded_starts |= row->recorded_start != NO_TIME_S;
 }
 
-static void count_twins(struct survey *survey, const struct job_row *row, int64_t team)
+static void count_twins(struct trace_survey *survey, const struct job_row *row, int64_t team)
 {
     if (!row->name || !job_values_have(&row->values, JOB_SUBMIT))
         return;
@@ -97,7 +97,7 @@ static void count_twins(struct survey *survey, const struct job_row *row, int64_
 
 static bool add(void *context, struct job_row *row, struct error *error)
 {
-    struct survey *survey = context;
+    struct trace_survey *survey = context;
     const struct job_values *values = &row->values;
 
     if (!check_row(survey, row, error))
@@ -128,7 +128,7 @@ static bool add(void *context, struct job_row *row, struct error *error)
 
 static void note(void *context, bool is_warning, const char *text)
 {
-    struct survey *survey = context;
+    struct trace_survey *survey = context;
 
     vec_push(&survey->notes,
              (struct note){.text = arena_string(&survey->arena, text), .is_warning = is_warning});
@@ -161,7 +161,7 @@ static void measure_team(struct surveyed_team *team)
     free(levels.items);
 }
 
-static bool refuse_empty(const struct survey *survey, struct error *error)
+static bool refuse_empty(const struct trace_survey *survey, struct error *error)
 {
     (void)error_input(error, "%s", "");
     for (size_t i = 0; i < survey->notes.count; i++)
@@ -170,7 +170,7 @@ static bool refuse_empty(const struct survey *survey, struct error *error)
     return false;
 }
 
-bool survey_take(struct survey *survey, const char *path, const struct yaml *entry,
+bool survey_take(struct trace_survey *survey, const char *path, const struct yaml *entry,
                  struct error *error)
 {
     struct replay_request request = {
@@ -199,7 +199,7 @@ bool survey_take(struct survey *survey, const char *path, const struct yaml *ent
     return true;
 }
 
-void survey_free(struct survey *survey)
+void survey_free(struct trace_survey *survey)
 {
     for (size_t i = 0; i < survey->teams.count; i++)
         free(survey->teams.items[i].changes.items);

@@ -2,8 +2,8 @@
 #ifndef INPUT_DERIVE_SURVEY_H
 #define INPUT_DERIVE_SURVEY_H
 
-#include "input/jobs/feed.h"
 #include "input/jobs/terms.h"
+#include "input/series/identity.h"
 #include "input/series/track.h"
 #include "input/series/trial.h"
 #include "input/trace/replay.h"
@@ -21,7 +21,7 @@ struct surveyed_team {
 #define USUAL_PERCENT 95
 
 /* Set the first two members if they are wanted, and leave the rest as zeroes. */
-struct survey {
+struct trace_survey {
     struct series_trial *series; /* which is told of every job */
     job_keys optional_keys;      /* those of OPTIONAL_KEYS that are read */
 
@@ -47,8 +47,8 @@ struct survey {
 bool key_needs_pools(enum job_key key);
 
 /* `entry` holds any of `trace_keys`. Call survey_free whether or not this succeeds. */
-bool survey_take(struct survey *survey, const char *path, const struct yaml *entry,
+bool survey_take(struct trace_survey *survey, const char *path, const struct yaml *entry,
                  struct error *error);
-void survey_free(struct survey *survey);
+void survey_free(struct trace_survey *survey);
 
 #endif

@@ -77,6 +77,18 @@ struct distribution entry_distribution(const struct entry *entry, enum job_key k
 /* feed.c */
 void job_feed_start(struct job_feed *feed, struct builder *builder, const struct entry *entry,
                     job_list *jobs);
+/* Read the value of any key from its text. A failure has no place, as in value.h. Equal text gives
+ * an equal value, so a caller may remember the answer.
+ */
+bool job_feed_parse(struct job_feed *feed, enum job_key key, const char *text, int64_t *value,
+                    struct error *error);
+/* Does the entry itself give this key, for the rows that do not? */
+bool job_feed_has_default(const struct job_feed *feed, enum job_key key);
+/* Add a row's jobs, in amortized constant time each. A failure has no place. A row that is
+ * at fault adds nothing, and the feed can go on. The values that the row does not give are
+ * scratch space.
+ */
+bool job_feed_add(struct job_feed *feed, struct job_row *row, struct error *error);
 /* The entry's own value of a key, drawn afresh if it is drawn. */
 int64_t job_feed_draw(struct job_feed *feed, enum job_key key, int64_t otherwise);
 /* As seconds from the start, which must be settled. A failure has no place. */

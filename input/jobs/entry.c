@@ -1,8 +1,8 @@
 #include <string.h>
 
-#include "input/draw.h"
 #include "input/jobs/builder.h"
 #include "input/trace/replay.h"
+#include "input/yaml/draw.h"
 #include "model/growth.h"
 
 #define MAX_SCALE 1000000

@@ -1,3 +1,7 @@
+/* The way into the job table for the rows of one `workloads` entry. A row gives some keys. The feed
+ * takes the rest from its entry, drawing those that are drawn, and deals with `count`, `scale`,
+ * names, utilization and order.
+ */
 #include "base/zone.h"
 #include "input/jobs/builder.h"
 #include "input/jobs/specs.h"
@@ -147,26 +151,6 @@ static bool name_job(struct job_feed *feed, const struct job_row *row, job_keys 
     return job->name != NO_ID || builder_refuse_names(error);
 }
 
-struct job_identity job_row_identity(const struct job_row *row, const char *name, const char *team)
-{
-    struct job_identity job = {name ? name : "",
-                               team,
-                               row->aliases,
-                               {NO_TIME_S, NO_TIME_S},
-                               .size = gpu_time_of(job_values_or(&row->values, JOB_GPUS, GPU_MGPUS),
-                                                   row->values.of[JOB_DURATION])};
-
-    if (row->recorded_start != NO_TIME_S && row->recorded_end != NO_TIME_S) {
-        job.recorded = (struct interval){job_time_from_start_s(row->recorded_start, 0),
-                                         job_time_from_start_s(row->recorded_end, 0)};
-        job.is_dated = job_time_is_dated(row->recorded_start);
-        job.runs = row->runs;
-        job.run_count = row->run_count > 1 ? row->run_count : 0;
-        job.runs_shift_s = job_time(0, job.is_dated);
-    }
-    return job;
-}
-
 static uint32_t find_profile(struct job_feed *feed, const struct job_row *row,
                              const struct job *job)
 {
@@ -195,12 +179,6 @@ static void keep_job(struct job_feed *feed, const struct job_row *row, struct jo
     if (job_time_is_dated(job->submit_s))
         builder->earliest = min64(builder->earliest, job->submit_s);
     vec_push(feed->jobs, *job);
-}
-
-bool job_row_lacks_duration(struct job_row *row, struct error *error)
-{
-    row->faulty_key = JOB_DURATION;
-    return error_input(error, "\"duration\" is missing; give every job one, as in `duration: 2h`");
 }
 
 /* A job that was running when the replay began has used a part of its time limit. */

@@ -1,4 +1,5 @@
-#include "input/jobs/reading_limit.h"
+/* The limit on the steps of utilization that a run goes through one by one. */
+#include "input/jobs/specs.h"
 
 #include <math.h>
 

@@ -9,7 +9,7 @@ struct carried_job {
     struct job job;
 };
 
-struct target {
+struct trace_target {
     struct load *load;
     struct job_feed *feed;
     VEC(struct carried_job) carried; /* in input order */
@@ -18,12 +18,12 @@ struct target {
 static bool parse(void *context, enum job_key key, const char *text, int64_t *value,
                   struct error *error)
 {
-    return job_feed_parse(((struct target *)context)->feed, key, text, value, error);
+    return job_feed_parse(((struct trace_target *)context)->feed, key, text, value, error);
 }
 
 static bool add(void *context, struct job_row *row, struct error *error)
 {
-    struct target *target = context;
+    struct trace_target *target = context;
     const job_list *jobs = target->feed->jobs;
     size_t index = jobs->count;
 
@@ -47,7 +47,7 @@ static int compare_carried(const void *left, const void *right)
 /* The carried jobs are all submitted in one second, and input order breaks such ties. So they go
  * first, with those that were running before those that were waiting.
  */
-static void put_carried_first(struct target *target)
+static void put_carried_first(struct trace_target *target)
 {
     struct job *jobs = target->feed->jobs->items;
     struct carried_job *carried = target->carried.items;
@@ -68,13 +68,13 @@ static void put_carried_first(struct target *target)
 
 static void note(void *context, bool is_warning, const char *text)
 {
-    load_note(((struct target *)context)->load, is_warning, "%s", text);
+    load_note(((struct trace_target *)context)->load, is_warning, "%s", text);
 }
 
 bool replayed_read(struct load *load, const struct yaml *entry, struct job_feed *feed,
                    struct error *error)
 {
-    struct target target = {.load = load, .feed = feed};
+    struct trace_target target = {.load = load, .feed = feed};
     struct trace_facts facts;
     struct replay_request request = {
         .entry = entry,

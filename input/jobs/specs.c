@@ -4,8 +4,6 @@
 #include <string.h>
 
 #include "input/capacity/topology.h"
-#include "input/jobs/reading_limit.h"
-#include "input/jobs/worker_limits.h"
 #include "policy/scheduler.h"
 
 #define DEFAULT_IDLE_THRESHOLD_PPM (5 * PERCENT_PPM)

@@ -266,3 +266,9 @@ job_keys job_keys_counted(const struct load *load)
     return (load->counts_cpus ? CPU_KEYS : 0) | (load->counts_memory ? MEMORY_KEYS : 0) |
            (scheduler_ops_of(load->scenario)->default_pools ? LABEL_KEYS : 0);
 }
+
+bool job_row_lacks_duration(struct job_row *row, struct error *error)
+{
+    row->faulty_key = JOB_DURATION;
+    return error_input(error, "\"duration\" is missing; give every job one, as in `duration: 2h`");
+}

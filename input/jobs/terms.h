@@ -3,6 +3,7 @@
 #define INPUT_JOBS_TERMS_H
 
 #include "input/job_key.h"
+#include "input/job_row.h"
 #include "input/load.h"
 
 /* The values that are no number, by the ids that stand for them. All zeroes is an empty one. */
@@ -34,5 +35,8 @@ struct key_range {
     int64_t least, most;
 };
 struct key_range job_key_range(enum job_key key);
+
+/* Refuse a row that has no duration. It is false. */
+bool job_row_lacks_duration(struct job_row *row, struct error *error);
 
 #endif

@@ -1,8 +1,8 @@
 #include "input/jobs/utilization.h"
 
 #include "input/capacity/windows.h"
-#include "input/draw.h"
 #include "input/series/match/account.h"
+#include "input/yaml/draw.h"
 
 #define FIRST_FORM (NO_READING - 1)
 

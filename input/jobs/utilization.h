@@ -6,9 +6,9 @@
 #define INPUT_JOBS_UTILIZATION_H
 
 #include "base/random.h"
-#include "input/jobs/feed.h"
 #include "input/jobs/series_cache.h"
 #include "input/jobs/store.h"
+#include "input/series/identity.h"
 
 /* Drawn utilization is this fine, so that a million jobs share a thousand profiles. */
 #define UTILIZATION_STEP_PPM (PERCENT_PPM / 10)

@@ -1,4 +1,5 @@
-#include "input/jobs/worker_limits.h"
+/* The limits on workers, each of which takes time and memory to place. */
+#include "input/jobs/specs.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/table/table.h"
-#include "input/spelling.h"
+#include "input/field.h"
 
 #define MAX_CELL_VALUE 1e15
 
@@ -206,7 +206,7 @@ bool load_file_read(struct load *load, const struct yaml *map, struct arena *are
         !load_path(load, yaml_get(map, "file"), path, error) ||
         !field_text(yaml_get(map, "column"), &reader.heading, error) ||
         !field_bool(yaml_get(map, "repeat"), &repeats, error) ||
-        !spelling_read(map, curve->zone, &options.spelling, error))
+        !field_spelling(map, curve->zone, &options.spelling, error))
         return false;
     reader.table = table_open(*path, &options, error);
 

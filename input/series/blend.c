@@ -12,7 +12,7 @@ struct blend_cursor {
 };
 
 /* Of the tracks that have a reading now. */
-struct sums {
+struct channel_sums {
     int64_t totals[CHANNEL_COUNT], counts[CHANNEL_COUNT];
 };
 
@@ -53,7 +53,7 @@ static int64_t advance(struct blend_cursor *cursor, int64_t now_s)
     return min64(next_s, now_s + cursor->step_s);
 }
 
-static void count_in(struct sums *sums, const struct blend_cursor *cursor, int sign)
+static void count_in(struct channel_sums *sums, const struct blend_cursor *cursor, int sign)
 {
     if (cursor->value != NO_READING) {
         sums->totals[cursor->channel] += sign * cursor->value;
@@ -61,7 +61,7 @@ static void count_in(struct sums *sums, const struct blend_cursor *cursor, int s
     }
 }
 
-static struct reading reading_now(const struct sums *sums)
+static struct reading reading_now(const struct channel_sums *sums)
 {
     int64_t memory_ppm = mean(sums->totals[CHANNEL_MEMORY], sums->counts[CHANNEL_MEMORY]);
     int64_t used = mean(sums->totals[CHANNEL_MEMORY_USED], sums->counts[CHANNEL_MEMORY_USED]);
@@ -86,7 +86,7 @@ static bool differs_from_last(const struct blend *blend, struct reading reading)
 
 static void take_steps(struct blend *blend)
 {
-    struct sums sums = {0};
+    struct channel_sums sums = {0};
 
     blend->steps.count = 0;
     while (blend->changes.count > 0) {
@@ -111,18 +111,19 @@ static void take_steps(struct blend *blend)
 
 static int compare_devices(const void *left, const void *right)
 {
-    return strcmp(((const struct source *)left)->device, ((const struct source *)right)->device);
+    return strcmp(((const struct series_source *)left)->device,
+                  ((const struct series_source *)right)->device);
 }
 
 /* Two Prometheus servers, or two containers of one pod, may each give a series for the same GPU. */
-static void add_device(struct blend *blend, const struct source *sources, size_t count)
+static void add_device(struct blend *blend, const struct series_source *sources, size_t count)
 {
     for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++) {
         struct track track = sources->tracks[channel];
 
         if (count > 1) {
             track = (struct track){0};
-            for (const struct source *source = sources; source < sources + count; source++)
+            for (const struct series_source *source = sources; source < sources + count; source++)
                 track_append(&track, &source->tracks[channel]);
             track_sort(&track);
             vec_push(&blend->joined, track);
@@ -131,10 +132,10 @@ static void add_device(struct blend *blend, const struct source *sources, size_t
     }
 }
 
-void blend_sources(struct blend *blend, const struct source *all, const uint32_t *ids,
+void blend_sources(struct blend *blend, const struct series_source *all, const uint32_t *ids,
                    uint32_t count)
 {
-    struct source *sources = memory_zeroed(count, sizeof *sources);
+    struct series_source *sources = memory_zeroed(count, sizeof *sources);
 
     for (uint32_t i = 0; i < count; i++)
         sources[i] = all[ids[i]];

@@ -26,7 +26,7 @@ struct blend {
 /* Fill in the steps from those of `all` that `ids` lists, in O(points x log tracks). Their tracks
  * are sorted. Sources that watch the same GPU count as one. There is at least one step.
  */
-void blend_sources(struct blend *blend, const struct source *all, const uint32_t *ids,
+void blend_sources(struct blend *blend, const struct series_source *all, const uint32_t *ids,
                    uint32_t count);
 
 void blend_free(struct blend *blend);

@@ -33,4 +33,7 @@ struct job_identities {
 void job_identities_add(struct job_identities *list, const struct job_identity *job);
 void job_identities_free(struct job_identities *list);
 
+/* The identity of a row's job. It borrows the row's texts. */
+struct job_identity job_row_identity(const struct job_row *row, const char *name, const char *team);
+
 #endif

@@ -4,8 +4,8 @@
 
 #include "base/suggest.h"
 #include "base/zone.h"
-#include "input/reading.h"
 #include "input/series/holders/holders.h"
+#include "input/series/reading.h"
 
 /* Keep one point of each time that has a value. Exports that overlap repeat points; two that differ
  * could be parts to add up or rivals, so they are an error.

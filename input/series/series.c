@@ -4,12 +4,9 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "base/suggest.h"
-#include "input/reading.h"
+#include "input/field.h"
 #include "input/series/blend.h"
 #include "input/series/gather/gather.h"
-#include "input/series/shared_gpus.h"
-#include "input/spelling.h"
 
 /* The blends that have been asked for, by their lists of sources. */
 struct blend_cache {
@@ -152,7 +149,7 @@ static int compare_series(const void *left, const void *right)
 /* The name of a source's series. False if it has no point, or if it has no name where others have
  * one, as a GPU that no job holds.
  */
-static bool name_source(const struct series_set *set, const struct source *source,
+static bool name_source(const struct series_set *set, const struct series_source *source,
                         struct series *series)
 {
     bool has_points = false, needs_name = false;
@@ -199,22 +196,6 @@ static void make_series(struct whole_set *whole)
     free(members);
 }
 
-static struct reading_census take_census(const struct series_set *set, size_t *source_count)
-{
-    struct reading_census census = {0};
-
-    for (const struct series *series = set->series; series < set->series + set->count; series++) {
-        *source_count += series->source_count;
-        for (uint32_t i = 0; i < series->source_count; i++) {
-            const struct track *track = &set->sources[series->sources[i]].tracks[CHANNEL_GPU];
-
-            for (size_t p = 0; p < track->count; p++)
-                reading_count(&census, track->items[p].value);
-        }
-    }
-    return census;
-}
-
 struct intern series_names(const struct series_set *set)
 {
     struct intern names = {0};
@@ -224,60 +205,6 @@ struct intern series_names(const struct series_set *set)
         if (name_source(set, &set->sources[id], &series) && *series.name)
             intern_add_text(&names, series.name);
     return names;
-}
-
-/* Says whether there were any. */
-static bool append_doubts(struct error *words, const struct whole_set *whole,
-                          const struct reading_census *census)
-{
-    enum { LAST_LIKELY_INDEX = 7 };
-    const struct gather *gather = &whole->gather;
-    struct intern names = series_names(&whole->set);
-    size_t length = strlen(words->text);
-    const char *one, *other;
-
-    if (readings_may_be_ratios(census) && !gather->is_unit_known && !gather->unit_ppm)
-        error_append(words,
-                     "; no reading is above 1, and all are read as percentages; if they "
-                     "are shares of 1, set `unit: ratio`%s",
-                     gather->is_table ? ", or end the column's heading with \"(ratio)\"" : "");
-    if (gather->may_read_indexes && census->most_ppm > 0 && !census->has_fraction &&
-        census->most_ppm <= LAST_LIKELY_INDEX * PERCENT_PPM)
-        error_append(words,
-                     "; column \"gpu\" is read as percentages, but may number the GPUs; name "
-                     "the column of readings with columns: {gpu: HEADING}");
-    if (find_twins(&names, &one, &other))
-        error_append(words, "; " TWINS_HINT, one, other);
-    intern_free(&names);
-    return strlen(words->text) > length;
-}
-
-static void describe(struct whole_set *whole)
-{
-    const struct gather *gather = &whole->gather;
-    size_t named = 0;
-    struct reading_census census = take_census(&whole->set, &named);
-    size_t left_out = gather->passed_over + whole->set.source_count - named;
-    struct error words = {0};
-
-    error_append(&words, "%s: %zu reading%s in %u series", basename(gather->path), census.readings,
-                 census.readings == 1 ? "" : "s", whole->set.count);
-    if (census.readings > 0)
-        error_append(&words, ", mean %.2f%%",
-                     (double)census.total_ppm / (double)census.readings / PERCENT_PPM);
-    if (census.blanks > 0)
-        error_append(&words, "; %zu blank or outside 0 to 100, and so no reading", census.blanks);
-    if (left_out > 0)
-        error_append(&words, "; %zu series of other metrics or of no workload left out", left_out);
-
-    bool is_warning = append_doubts(&words, whole, &census) || census.readings == 0;
-    note_list_add(&whole->notes, is_warning, "%s", words.text);
-    for (size_t i = 0; i < gather->notes.notes.count; i++)
-        note_list_add(&whole->notes, gather->notes.notes.items[i].is_warning, "%s",
-                      gather->notes.notes.items[i].text);
-    note_shared_gpus(&whole->set, &whole->notes);
-    whole->set.notes = whole->notes.notes.items;
-    whole->set.note_count = whole->notes.notes.count;
 }
 
 struct series_set *series_set_read(const char *path, const struct yaml *entry,
@@ -298,7 +225,7 @@ struct series_set *series_set_read_for(const char *scenario_path, const char *pa
     whole->cache = memory_zeroed(1, sizeof *whole->cache);
     pthread_mutex_init(&whole->cache->lock, NULL);
     if (!read_options(entry, whole, error) ||
-        !spelling_read(entry, zone, &gather->spelling, error) ||
+        !field_spelling(entry, zone, &gather->spelling, error) ||
         !read_file(entry, scenario_path, gather, error)) {
         series_set_destroy(set);
         return NULL;
@@ -310,7 +237,9 @@ struct series_set *series_set_read_for(const char *scenario_path, const char *pa
     set->label_count = (uint32_t)gather->naming_labels.count;
     set->is_dated = gather->time_kind.is_dated;
     make_series(whole);
-    describe(whole);
+    series_describe(set, gather, &whole->notes);
+    set->notes = whole->notes.notes.items;
+    set->note_count = whole->notes.notes.count;
     return set;
 }
 

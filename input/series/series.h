@@ -9,6 +9,7 @@
 #include "input/series/notes.h"
 #include "input/series/source.h"
 
+struct gather;
 struct yaml;
 
 /* The sources that share a name and a namespace. */
@@ -21,7 +22,7 @@ struct series {
 
 struct series_set {
     const char *path;
-    const struct source *sources;
+    const struct series_source *sources;
     uint32_t source_count;
     const struct naming_label *labels; /* the likeliest first */
     uint32_t label_count;
@@ -72,5 +73,9 @@ struct profile series_cut(struct measured measured, const struct interval *runs,
  */
 bool series_find(const struct series_set *set, const char *name, struct measured *measured,
                  struct note_list *notes, struct error *error);
+
+/* Add the notes on a set that has just been read. It is in describe.c. */
+void series_describe(const struct series_set *set, const struct gather *gather,
+                     struct note_list *notes);
 
 #endif

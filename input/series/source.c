@@ -7,7 +7,7 @@ static const char *after(const char *text)
     return text + strlen(text) + 1;
 }
 
-const char *source_label(const struct source *source, const char *name)
+const char *source_label(const struct series_source *source, const char *name)
 {
     for (const char *at = source->labels; *at; at = after(after(at)))
         if (strcmp(at, name) == 0)
@@ -15,7 +15,7 @@ const char *source_label(const struct source *source, const char *name)
     return "";
 }
 
-const char *source_label_with(const struct source *source, const char *value)
+const char *source_label_with(const struct series_source *source, const char *value)
 {
     for (const char *at = source->labels; *at; at = after(after(at)))
         if (strcmp(after(at), value) == 0)

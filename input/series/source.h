@@ -16,7 +16,7 @@ enum channel {
     CHANNEL_COUNT,
 };
 
-struct source {
+struct series_source {
     const char *namespace;  /* or "" */
     const char *device;     /* the same for all sources that watch one GPU; "" if that is unknown */
     const char *labels;     /* a name and a value in turn, each with its NUL, until an empty name */
@@ -26,11 +26,11 @@ struct source {
 };
 
 /* The value of a label, or "". */
-const char *source_label(const struct source *source, const char *name);
+const char *source_label(const struct series_source *source, const char *name);
 /* The name of the first label that has this value, or NULL. */
-const char *source_label_with(const struct source *source, const char *value);
+const char *source_label_with(const struct series_source *source, const char *value);
 
-static inline bool source_has_readings(const struct source *source)
+static inline bool source_has_readings(const struct series_source *source)
 {
     return source->span.to_s > source->span.from_s;
 }

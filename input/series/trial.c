@@ -10,7 +10,7 @@ struct series_trial {
 };
 
 /* Of the jobs that found a series. */
-struct outcome {
+struct trial_outcome {
     size_t found;
     size_t in_time; /* it has readings in their recorded runs */
     size_t far;     /* both have dates, which are further apart than time zones are */
@@ -52,11 +52,11 @@ void series_trial_add(struct series_trial *trial, const struct job_identity *job
     job_identities_add(&trial->list, job);
 }
 
-static struct outcome try_matching(struct series_trial *trial, bool is_aligned)
+static struct trial_outcome try_matching(struct series_trial *trial, bool is_aligned)
 {
     const struct series_set *set = trial->set;
     const struct match *matches = match_jobs(set, &trial->list, is_aligned, &trial->arena);
-    struct outcome outcome = {0};
+    struct trial_outcome outcome = {0};
 
     for (size_t i = 0; i < trial->list.jobs.count; i++) {
         const struct job_identity *job = &trial->list.jobs.items[i];
@@ -76,7 +76,7 @@ static struct outcome try_matching(struct series_trial *trial, bool is_aligned)
 struct series_advice series_trial_advise(struct series_trial *trial)
 {
     static const char align[] = ", align: recorded";
-    struct outcome outcome = try_matching(trial, true);
+    struct trial_outcome outcome = try_matching(trial, true);
 
     if (outcome.in_time == 0)
         outcome = try_matching(trial, false);

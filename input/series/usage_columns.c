@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/parse/scan.h"
-#include "input/reading.h"
+#include "input/series/reading.h"
 
 static const char *const time_headings[] = {
     "time",        "timestamp",      "date_time", "ts",    "t",

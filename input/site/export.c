@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/suggest.h"
-#include "input/quotas.h"
-#include "input/site/settings.h"
+#include "input/cluster/quotas.h"
+#include "input/site/export.h"
 
 const struct export_target *export_target_find(const char *name, struct error *error)
 {

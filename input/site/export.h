@@ -78,4 +78,15 @@ bool export_root_is_written(const struct export *export);
 __attribute__((format(printf, 2, 3))) void export_warn(struct export *export, const char *format,
                                                        ...);
 
+/* These two are in settings.c. */
+
+/* Add the settings in which the export's tree differs from `base`. If `base` is NULL, add every
+ * setting of its policy, which leaves out the hardware, the jobs and the outages.
+ */
+void export_list_settings(struct export *export, const struct yaml *base);
+
+/* A setting with its path filled in, and no value. */
+struct policy_setting policy_setting_make(struct arena *arena, const char *section,
+                                          const char *owner, const char *key);
+
 #endif

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/suggest.h"
 #include "input/derive/derive.h"
+#include "input/site/import.h"
 #include "input/site/steps.h"
 
 static const struct derive_file *derive_files_of(struct import *import,

@@ -5,6 +5,7 @@
 #include "base/zone.h"
 #include "input/derive/derive.h"
 #include "input/derive/survey.h"
+#include "input/site/import.h"
 #include "input/site/steps.h"
 
 enum { MOST_LISTED_FILES = 8, MOST_MADE_UP_WORKLOADS = 20 };
@@ -112,7 +113,7 @@ static bool join_readings(struct import *import, struct error *error)
     for (size_t i = 0; i < count; i++)
         readings[i] = import->readings.files.items[i].path;
 
-    struct survey survey = {.series = series_trial_open(readings, count, error)};
+    struct trace_survey survey = {.series = series_trial_open(readings, count, error)};
     const struct yaml *entry = survey.series ? import_trace_entry(import, &path, error) : NULL;
     const struct yaml *advice = NULL;
 

@@ -1,8 +1,8 @@
 /* The quota tree of an import. */
 #include <string.h>
 
+#include "input/cluster/quotas.h"
 #include "input/derive/quotas.h"
-#include "input/quotas.h"
 #include "input/site/import.h"
 
 struct draft *import_add_quota(struct import *import, struct site_quota quota)
@@ -84,7 +84,7 @@ bool import_nest_quotas(struct import *import, struct error *error)
 }
 
 /* The same tree as for a trace of no site. */
-static bool write_teams(struct import *import, struct survey *survey, int64_t reserved_mgpus,
+static bool write_teams(struct import *import, struct trace_survey *survey, int64_t reserved_mgpus,
                         struct error *error)
 {
     char *text = NULL;
@@ -110,7 +110,7 @@ bool import_quotas_from_use(struct import *import, int64_t reserved_mgpus, struc
 {
     const char *path;
     const struct yaml *entry = import_trace_entry(import, &path, error);
-    struct survey survey = {0};
+    struct trace_survey survey = {0};
     bool ok = entry && survey_take(&survey, path, entry, error) &&
               write_teams(import, &survey, reserved_mgpus, error);
 

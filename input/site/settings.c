@@ -1,10 +1,11 @@
-#include "input/site/settings.h"
+/* The settings that an export must carry or report. */
+#include "input/site/export.h"
 
 #include <string.h>
 
 #include "base/parse/scan.h"
+#include "input/cluster/quotas.h"
 #include "input/field.h"
-#include "input/quotas.h"
 
 /* The settings of one tree. */
 struct flat_tree {

@@ -6,7 +6,8 @@
 #include "base/sqlite_file.h"
 #include "input/derive/derive.h"
 #include "input/derive/survey.h"
-#include "input/site/member.h"
+#include "input/records/member.h"
+#include "input/site/import.h"
 #include "input/site/steps.h"
 #include "input/trace/reader/columns.h"
 
@@ -179,7 +180,7 @@ static bool holds_jobs(struct import *import, const char *path, const struct yam
 {
     struct yaml *items = arena_alloc(&import->arena, settings->count + 1, sizeof *items);
     struct yaml entry = {.key = "", .items = items, .count = settings->count + 1, .kind = YAML_MAP};
-    struct survey survey = {0};
+    struct trace_survey survey = {0};
 
     items[0] = (struct yaml){.key = "skip_bad_rows", .text = "true"};
     memcpy(items + 1, settings->items, settings->count * sizeof *items);

@@ -2,7 +2,10 @@
 #ifndef INPUT_SITE_STEPS_H
 #define INPUT_SITE_STEPS_H
 
-#include "input/site/import.h"
+#include "base/error.h"
+
+struct import;
+struct scenario;
 
 /* Tell the files apart by their content. It fills the three lists, and sets `site` if any file is a
  * site's. A file that is not understood gets a warning. The exports of two sites are an error.

@@ -1,4 +1,5 @@
-#include "input/trace/files.h"
+/* The table of one file of a trace, which may be JSON. */
+#include "input/trace/steps.h"
 
 #include "input/trace/formats/formats.h"
 

@@ -36,7 +36,8 @@ static bool wants_readings(const struct trace_reader *reader)
 }
 
 /* A reading is of a whole GPU, so it says nothing about a job that has only a share of one. */
-static bool read_busy_share(struct trace_reader *reader, const struct run *run, double *share)
+static bool read_busy_share(struct trace_reader *reader, const struct logged_run *run,
+                            double *share)
 {
     int64_t busy_mgpus;
 
@@ -49,7 +50,7 @@ static bool read_busy_share(struct trace_reader *reader, const struct run *run, 
 
 /* The steps of a run follow its row. Each adds its own use of the GPUs, for as long as it lasted.
  */
-static void add_step(struct trace_reader *reader, struct run *run, bool *has_step_reading)
+static void add_step(struct trace_reader *reader, struct logged_run *run, bool *has_step_reading)
 {
     double share;
 
@@ -64,7 +65,8 @@ static void add_step(struct trace_reader *reader, struct run *run, bool *has_ste
 }
 
 /* Mark a row that never ran, if its job waited for GPUs until it was cancelled. */
-static enum fate read_cancelled(struct trace_reader *reader, struct run *run, struct error *error)
+static enum row_fate read_cancelled(struct trace_reader *reader, struct logged_run *run,
+                                    struct error *error)
 {
     struct job_values values = {0};
     struct row_times times;
@@ -74,7 +76,7 @@ static enum fate read_cancelled(struct trace_reader *reader, struct run *run, st
         return FATE_NEVER_RAN;
     lookup_swap_requests(reader);
 
-    enum fate fate = lookup_gpus(reader, &values, error);
+    enum row_fate fate = lookup_gpus(reader, &values, error);
     lookup_swap_requests(reader);
     if (fate == FATE_USED && job_values_have(&values, JOB_GPUS)) {
         times.duration_s = NO_TIME_S;
@@ -85,10 +87,11 @@ static enum fate read_cancelled(struct trace_reader *reader, struct run *run, st
     return fate == FATE_BAD && !reader->skips_bad_rows ? FATE_FAILED : FATE_NEVER_RAN;
 }
 
-static enum fate read_run(struct trace_reader *reader, struct run *run, struct error *error)
+static enum row_fate read_run(struct trace_reader *reader, struct logged_run *run,
+                              struct error *error)
 {
     struct job_values values = {0};
-    enum fate fate = run->fate;
+    enum row_fate fate = run->fate;
 
     if (fate == FATE_USED)
         fate = lookup_gpus(reader, &values, error);
@@ -104,14 +107,14 @@ static enum fate read_run(struct trace_reader *reader, struct run *run, struct e
 /* A row with a fault is left to the second pass, which reports it. `has_step_reading` is about the
  * latest run.
  */
-static enum fate read_row(struct trace_reader *reader, struct history *history,
-                          bool *has_step_reading, struct error *error)
+static enum row_fate read_row(struct trace_reader *reader, struct trace_history *history,
+                              bool *has_step_reading, struct error *error)
 {
     const struct trace_format *format = reader->format;
     struct run_log *log = &history->log;
-    struct run run = {.fate = format->screen ? format->screen(reader, error) : FATE_USED,
-                      .row = (uint32_t)history->verdicts.count,
-                      .group = NO_ID};
+    struct logged_run run = {.fate = format->screen ? format->screen(reader, error) : FATE_USED,
+                             .row = (uint32_t)history->verdicts.count,
+                             .group = NO_ID};
     struct run_identity identity = format->identify(reader);
 
     if (run.fate == FATE_FAILED)
@@ -144,11 +147,11 @@ static enum fate read_row(struct trace_reader *reader, struct history *history,
     return run.fate;
 }
 
-static bool check_size(const struct trace_reader *reader, const struct history *history,
+static bool check_size(const struct trace_reader *reader, const struct trace_history *history,
                        struct error *error)
 {
     /* An array that grows may have twice the room that it needs. */
-    size_t run_bytes = 2 * (sizeof(struct run) + sizeof(struct joined_job)) + ID_BYTES;
+    size_t run_bytes = 2 * (sizeof(struct logged_run) + sizeof(struct joined_job)) + ID_BYTES;
     size_t rows = history->verdicts.count + 1;
     size_t bytes = (history->log.runs.count + ROWS_PER_CHECK) * run_bytes +
                    2 * rows * sizeof(struct row_verdict);
@@ -165,14 +168,15 @@ static bool check_size(const struct trace_reader *reader, const struct history *
                     rows, (double)limit.bytes / 1e6, limit.source);
 }
 
-static bool read_rows(struct trace_reader *reader, struct history *history, struct error *error)
+static bool read_rows(struct trace_reader *reader, struct trace_history *history,
+                      struct error *error)
 {
     bool has_step_reading = false;
     enum table_step step;
 
     while ((step = reader_next(reader, reader->table, error)) == TABLE_ROW ||
            step == TABLE_BAD_ROW) {
-        enum fate fate =
+        enum row_fate fate =
             step == TABLE_ROW ? read_row(reader, history, &has_step_reading, error) : FATE_COUNT;
 
         if (fate == FATE_FAILED)
@@ -199,11 +203,11 @@ static bool admit_jobs(struct trace_reader *reader, struct run_log *log, struct 
 }
 
 /* A row shares the fate of its job, if that is left out. */
-static void give_verdict(struct trace_reader *reader, struct history *history,
-                         const struct run *run)
+static void give_verdict(struct trace_reader *reader, struct trace_history *history,
+                         const struct logged_run *run)
 {
     const struct joined_job *jobs = history->log.jobs.items;
-    enum fate fate = run->fate;
+    enum row_fate fate = run->fate;
 
     if (run->job != NO_ID && jobs[jobs[run->job].leader].fate != FATE_USED)
         fate = jobs[jobs[run->job].leader].fate;
@@ -214,7 +218,7 @@ static void give_verdict(struct trace_reader *reader, struct history *history,
     history->verdicts.items[run->row] = (struct row_verdict){fate, run->job};
 }
 
-bool history_read(struct trace_reader *reader, struct history *history, struct error *error)
+bool history_read(struct trace_reader *reader, struct trace_history *history, struct error *error)
 {
     if (!table_allow_reopening(reader->table, error) || !read_rows(reader, history, error))
         return false;
@@ -233,7 +237,7 @@ bool history_read(struct trace_reader *reader, struct history *history, struct e
     return !reader->format->prepare || reader->format->prepare(reader, error);
 }
 
-void history_free(struct history *history)
+void history_free(struct trace_history *history)
 {
     run_log_free(&history->log);
     intern_free(&history->ids);
@@ -249,10 +253,10 @@ static void scale_host(struct job_values *values, enum job_key key, int64_t mgpu
     values->of[key] = scaled < MAX_HOST_BYTES ? (int64_t)scaled : MAX_HOST_BYTES;
 }
 
-void history_complete_row(struct trace_reader *reader, const struct history *history,
+void history_complete_row(struct trace_reader *reader, const struct trace_history *history,
                           const struct joined_job *job, struct job_row *row)
 {
-    const struct run *run = &history->log.runs.items[job->run];
+    const struct logged_run *run = &history->log.runs.items[job->run];
 
     if (job_values_or(&row->values, JOB_GPUS, job->recorded.mgpus) != job->recorded.mgpus) {
         scale_host(&row->values, JOB_CPUS, job->recorded.mgpus);

@@ -9,23 +9,23 @@
 #include "input/trace/runs.h"
 
 struct row_verdict {
-    enum fate fate; /* FATE_COUNT for a row that the second pass must read by itself */
-    uint32_t job;   /* for FATE_USED */
+    enum row_fate fate; /* FATE_COUNT for a row that the second pass must read by itself */
+    uint32_t job;       /* for FATE_USED */
 };
 
 /* All zeroes is an empty one. */
-struct history {
+struct trace_history {
     struct run_log log;
     struct intern ids, groups;
     VEC(struct row_verdict) verdicts; /* by row */
 };
 
 /* Read all the rows, and leave the reader before the first row again. */
-bool history_read(struct trace_reader *reader, struct history *history, struct error *error);
-void history_free(struct history *history);
+bool history_read(struct trace_reader *reader, struct trace_history *history, struct error *error);
+void history_free(struct trace_history *history);
 
 /* Give a row, whose other keys have been read, what only the whole of its job can tell. */
-void history_complete_row(struct trace_reader *reader, const struct history *history,
+void history_complete_row(struct trace_reader *reader, const struct trace_history *history,
                           const struct joined_job *job, struct job_row *row);
 
 #endif

@@ -1,12 +1,11 @@
-#include "input/trace/join.h"
-
+/* A trace that is several files: a list, a folder, or a site's own exports. */
 #include <string.h>
 
 #include "base/path.h"
 #include "input/site_format.h"
-#include "input/trace/files.h"
 #include "input/trace/formats/formats.h"
 #include "input/trace/reader/columns.h"
+#include "input/trace/steps.h"
 
 struct join {
     struct file_list files;

@@ -1,4 +1,5 @@
-#include "input/trace/notes.h"
+/* Tell the user what became of a trace's rows and GPU-hours. */
+#include "input/trace/steps.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,16 +1,14 @@
 #include "input/trace/replay.h"
 
+#include "base/table/table.h"
+#include "input/field.h"
 #include "input/site_format.h"
-#include "input/spelling.h"
-#include "input/trace/files.h"
 #include "input/trace/formats/formats.h"
-#include "input/trace/join.h"
-#include "input/trace/notes.h"
 #include "input/trace/reader/columns.h"
 #include "input/trace/reader/filter.h"
 #include "input/trace/reader/lookup.h"
 #include "input/trace/reader/window.h"
-#include "input/trace/rows.h"
+#include "input/trace/steps.h"
 
 const char *const trace_keys[TRACE_KEY_COUNT] = {
     "trace",        "format",        "columns",          "map",        "where",
@@ -85,7 +83,7 @@ static bool open_trace(struct trace_reader *reader, struct error *error)
     struct table_options options = {
         .wants = columns_want, .context = entry, .implied_header = swf_header};
 
-    if (!spelling_read(entry, reader->request->zone, &options.spelling, error) ||
+    if (!field_spelling(entry, reader->request->zone, &options.spelling, error) ||
         !read_options(reader, error))
         return false;
     if (!join_is_needed(reader->request))

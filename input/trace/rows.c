@@ -1,4 +1,5 @@
-#include "input/trace/rows.h"
+/* The pass that turns each row of a trace into a job, or counts why it is left out. */
+#include "input/trace/steps.h"
 
 #include <string.h>
 
@@ -12,17 +13,18 @@
 
 struct pass {
     struct trace_reader *reader;
-    struct history history; /* of a format that identifies its rows */
-    struct repeats repeats; /* of any other */
+    struct trace_history history; /* of a format that identifies its rows */
+    struct repeats repeats;       /* of any other */
     struct alias_columns aliases;
     job_keys watched_keys; /* whose empty cells are counted */
     struct job_row row;
     struct interval only_run; /* of a job that is one row */
 };
 
-static enum fate read_others(struct trace_reader *reader, struct job_row *row, struct error *error)
+static enum row_fate read_others(struct trace_reader *reader, struct job_row *row,
+                                 struct error *error)
 {
-    enum fate fate = FATE_USED;
+    enum row_fate fate = FATE_USED;
 
     for (uint32_t i = 0; fate == FATE_USED && i < reader->other_key_count; i++) {
         enum job_key key = reader->other_keys[i];
@@ -79,8 +81,8 @@ OUT_OF_LINE static void count_empty_cells(struct trace_reader *reader, const str
         job_keys_have(empty_keys, JOB_QUOTA) && !*reader_text(reader, JOB_QUOTA);
 }
 
-static enum fate place_fault(const struct trace_reader *reader, const struct job_row *row,
-                             struct error *error)
+static enum row_fate place_fault(const struct trace_reader *reader, const struct job_row *row,
+                                 struct error *error)
 {
     uint32_t column = reader->columns[row->faulty_key];
 
@@ -90,12 +92,12 @@ static enum fate place_fault(const struct trace_reader *reader, const struct job
 }
 
 /* The row's GPUs and times have been set. `job` is NULL for a job that is one row. */
-static enum fate add_job(struct pass *pass, const struct joined_job *job, struct error *error)
+static enum row_fate add_job(struct pass *pass, const struct joined_job *job, struct error *error)
 {
     struct trace_reader *reader = pass->reader;
     const struct job_sink *sink = &reader->request->sink;
     struct job_row *row = &pass->row;
-    enum fate fate = read_others(reader, row, error);
+    enum row_fate fate = read_others(reader, row, error);
 
     if (fate != FATE_USED)
         return fate;
@@ -117,8 +119,8 @@ static enum fate add_job(struct pass *pass, const struct joined_job *job, struct
     return FATE_USED;
 }
 
-static enum fate add_recorded_job(struct pass *pass, const struct recorded_job *recorded,
-                                  const struct joined_job *job, struct error *error)
+static enum row_fate add_recorded_job(struct pass *pass, const struct recorded_job *recorded,
+                                      const struct joined_job *job, struct error *error)
 {
     struct job_row *row = &pass->row;
     uint32_t run_count = recorded->run_count;
@@ -135,17 +137,17 @@ static enum fate add_recorded_job(struct pass *pass, const struct recorded_job *
     row->carried_rank = recorded->carried_rank;
     row->held_s = recorded->held_s;
 
-    enum fate fate = add_job(pass, job, error);
+    enum row_fate fate = add_job(pass, job, error);
     pass->reader->counts.running += fate == FATE_USED && recorded->is_running;
     pass->reader->counts.carried += fate == FATE_USED && recorded->carried_rank != 0;
     return fate;
 }
 
-OUT_OF_LINE static enum fate add_timed_row(struct pass *pass, struct error *error)
+OUT_OF_LINE static enum row_fate add_timed_row(struct pass *pass, struct error *error)
 {
     struct trace_reader *reader = pass->reader;
     struct row_times times;
-    enum fate fate = row_times_read(reader, &times, error);
+    enum row_fate fate = row_times_read(reader, &times, error);
 
     if (fate == FATE_BAD && window_excludes(reader, times.submit))
         return FATE_NOT_WHEN;
@@ -170,7 +172,7 @@ OUT_OF_LINE static enum fate add_timed_row(struct pass *pass, struct error *erro
 }
 
 /* Count what a row that is left out would have held, as far as its cells can be read. */
-OUT_OF_LINE static enum fate count_likely_work(struct trace_reader *reader, enum fate fate)
+OUT_OF_LINE static enum row_fate count_likely_work(struct trace_reader *reader, enum row_fate fate)
 {
     struct job_values values = {0};
     struct error ignored;
@@ -181,11 +183,11 @@ OUT_OF_LINE static enum fate count_likely_work(struct trace_reader *reader, enum
 }
 
 /* A row that is a whole job, or none. */
-static enum fate read_lone_row(struct pass *pass, struct error *error)
+static enum row_fate read_lone_row(struct pass *pass, struct error *error)
 {
     struct trace_reader *reader = pass->reader;
     struct job_row *row = &pass->row;
-    enum fate fate = reader->format->screen ? reader->format->screen(reader, error) : FATE_USED;
+    enum row_fate fate = reader->format->screen ? reader->format->screen(reader, error) : FATE_USED;
     int64_t submit, duration_s;
 
     if (fate == FATE_USED && !reader->format->identify && repeats_are_possible(reader) &&
@@ -205,9 +207,9 @@ static enum fate read_lone_row(struct pass *pass, struct error *error)
     return add_job(pass, NULL, error);
 }
 
-static enum fate read_row(struct pass *pass, size_t number, struct error *error)
+static enum row_fate read_row(struct pass *pass, size_t number, struct error *error)
 {
-    const struct history *history = &pass->history;
+    const struct trace_history *history = &pass->history;
 
     pass->row.values.given = 0;
     if (number >= history->verdicts.count || history->verdicts.items[number].fate == FATE_COUNT)
@@ -221,7 +223,7 @@ static enum fate read_row(struct pass *pass, size_t number, struct error *error)
     if (job->recorded.was_cancelled)
         lookup_swap_requests(pass->reader);
 
-    enum fate fate = lookup_gpus(pass->reader, &pass->row.values, error);
+    enum row_fate fate = lookup_gpus(pass->reader, &pass->row.values, error);
     if (fate == FATE_USED)
         fate = add_recorded_job(pass, &job->recorded, job, error);
     if (job->recorded.was_cancelled)
@@ -257,7 +259,7 @@ static bool read_rows(struct pass *pass, struct error *error)
         if (step != TABLE_ROW && step != TABLE_BAD_ROW)
             return step == TABLE_END;
 
-        enum fate fate = step == TABLE_ROW ? read_row(pass, number, error) : FATE_BAD;
+        enum row_fate fate = step == TABLE_ROW ? read_row(pass, number, error) : FATE_BAD;
         if (fate == FATE_FAILED ||
             (fate == FATE_BAD && !skip_bad_row(reader, step == TABLE_ROW, error)))
             return false;

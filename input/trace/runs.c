@@ -12,7 +12,7 @@ static int compare(int64_t a, int64_t b)
 
 static int compare_runs(const void *left, const void *right)
 {
-    const struct run *a = left, *b = right;
+    const struct logged_run *a = left, *b = right;
     int order = compare(a->id, b->id);
 
     order = order ? order : compare(a->times.submit, b->times.submit);
@@ -20,23 +20,23 @@ static int compare_runs(const void *left, const void *right)
     return order ? order : compare(a->row, b->row);
 }
 
-static bool has_run(const struct run *run)
+static bool has_run(const struct logged_run *run)
 {
     return run->fate == FATE_USED;
 }
 
-static int64_t length_s(const struct run *run)
+static int64_t length_s(const struct logged_run *run)
 {
     return max64(run->times.duration_s, 0);
 }
 
-static bool have_other_owners(const struct run *a, const struct run *b)
+static bool have_other_owners(const struct logged_run *a, const struct logged_run *b)
 {
     return a->owner != 0 && b->owner != 0 && a->owner != b->owner;
 }
 
 /* Do two rows with one id, the earlier first, record the same run? */
-static bool is_repeat(const struct run *first, const struct run *second)
+static bool is_repeat(const struct logged_run *first, const struct logged_run *second)
 {
     const struct row_times *a = &first->times, *b = &second->times;
 
@@ -54,7 +54,7 @@ static bool is_repeat(const struct run *first, const struct run *second)
 }
 
 /* Which of two rows for one run was exported later, and so knows more? */
-static bool knows_more(const struct run *a, const struct run *b)
+static bool knows_more(const struct logged_run *a, const struct logged_run *b)
 {
     if (has_run(a) != has_run(b))
         return has_run(a);
@@ -64,10 +64,10 @@ static bool knows_more(const struct run *a, const struct run *b)
 }
 
 /* Gives the one of the two that is kept. */
-static struct run *merge_repeats(struct run *first, struct run *second)
+static struct logged_run *merge_repeats(struct logged_run *first, struct logged_run *second)
 {
-    struct run *kept = knows_more(first, second) ? first : second;
-    struct run *dropped = kept == first ? second : first;
+    struct logged_run *kept = knows_more(first, second) ? first : second;
+    struct logged_run *dropped = kept == first ? second : first;
 
     if (has_run(dropped) && dropped->times.start < kept->times.start) {
         if (kept->times.duration_s != NO_TIME_S)
@@ -84,17 +84,17 @@ static struct run *merge_repeats(struct run *first, struct run *second)
 
 static void drop_repeats(struct run_log *log)
 {
-    struct run *kept = NULL;
+    struct logged_run *kept = NULL;
 
     for (size_t i = 0; i < log->runs.count; i++) {
-        struct run *run = &log->runs.items[i];
+        struct logged_run *run = &log->runs.items[i];
 
         run->job = NO_ID;
         kept = kept && kept->id == run->id && is_repeat(kept, run) ? merge_repeats(kept, run) : run;
     }
 }
 
-static bool is_next_run(const struct run *earlier, const struct run *later)
+static bool is_next_run(const struct logged_run *earlier, const struct logged_run *later)
 {
     int64_t end = max64(earlier->times.end, earlier->times.submit);
 
@@ -105,7 +105,7 @@ static bool is_next_run(const struct run *earlier, const struct run *later)
 }
 
 /* A run that an earlier export shows as still running was over when its job was next submitted. */
-static void end_stale_run(struct run *run, int64_t time)
+static void end_stale_run(struct logged_run *run, int64_t time)
 {
     if (run->times.is_running && time >= run->times.start && time < run->times.end) {
         run->times.end = time;
@@ -117,7 +117,7 @@ static void end_stale_run(struct run *run, int64_t time)
 /* One past the last run of the job whose first is at `first`. */
 static size_t find_job_end(struct run_log *log, size_t first)
 {
-    struct run *runs = log->runs.items, *latest = &runs[first];
+    struct logged_run *runs = log->runs.items, *latest = &runs[first];
     size_t end = first + 1;
 
     for (; end < log->runs.count; end++) {
@@ -132,7 +132,7 @@ static size_t find_job_end(struct run_log *log, size_t first)
 }
 
 /* Mark each earlier run as work or not. Work that a run kept is work of the next run too. */
-static void choose_work(struct run *runs, size_t first, size_t last, bool counts_all_runs)
+static void choose_work(struct logged_run *runs, size_t first, size_t last, bool counts_all_runs)
 {
     bool is_work = true;
 
@@ -145,7 +145,7 @@ static void choose_work(struct run *runs, size_t first, size_t last, bool counts
 }
 
 /* Runs of different sizes become one of the largest size, with the same GPU-hours. */
-static void add_work(struct joined_job *job, const struct run *run, int128 *mgpu_s)
+static void add_work(struct joined_job *job, const struct logged_run *run, int128 *mgpu_s)
 {
     struct recorded_job *recorded = &job->recorded;
     double gpu_hours = gpu_hours_of(run->mgpus, max64(length_s(run), 1));
@@ -170,7 +170,7 @@ static int64_t duration_of_s(int128 mgpu_s, int64_t mgpus)
 
 static void add_job(struct run_log *log, size_t first, size_t last)
 {
-    struct run *runs = log->runs.items;
+    struct logged_run *runs = log->runs.items;
     struct joined_job job = {.recorded = {.submit = row_times_asked(&runs[first].times),
                                           .last_submit = runs[last].times.submit,
                                           .first_start = NO_TIME_S,
@@ -182,7 +182,7 @@ static void add_job(struct run_log *log, size_t first, size_t last)
                              .fate = runs[last].is_picked ? FATE_USED : FATE_NOT_WHERE};
     int128 mgpu_s = 0;
 
-    for (struct run *run = runs + first; run <= runs + last; run++) {
+    for (struct logged_run *run = runs + first; run <= runs + last; run++) {
         if (run->fate == FATE_REPEAT || run->fate == FATE_NEVER_RAN)
             continue;
         run->job = job.leader;
@@ -204,7 +204,7 @@ static void add_cancelled_job(struct run_log *log, size_t first, size_t end)
     if (end == first || !log->runs.items[end - 1].was_cancelled)
         return;
 
-    struct run *run = &log->runs.items[end - 1];
+    struct logged_run *run = &log->runs.items[end - 1];
     int64_t submit = row_times_asked(&run->times);
 
     run->fate = FATE_USED;
@@ -222,7 +222,7 @@ static void add_cancelled_job(struct run_log *log, size_t first, size_t end)
 
 static void join_runs(struct run_log *log, bool counts_all_runs)
 {
-    struct run *runs = log->runs.items;
+    struct logged_run *runs = log->runs.items;
 
     for (size_t first = 0, end; first < log->runs.count; first = end) {
         end = runs[first].fate == FATE_REPEAT ? first + 1 : find_job_end(log, first);

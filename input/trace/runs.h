@@ -10,7 +10,7 @@
 #include "input/trace/reader/reader.h"
 
 /* One row that has an id. */
-struct run {
+struct logged_run {
     struct row_times times;
     int64_t mgpus;
     double busy_share; /* of its GPU time, if `has_reading` */
@@ -20,7 +20,7 @@ struct run {
     uint32_t group; /* or NO_ID */
     uint32_t job;   /* set by runs_join; NO_ID if the row is no part of a job */
     /* FATE_USED or FATE_NEVER_RAN. runs_join leaves FATE_USED on one run of each job. */
-    enum fate fate;
+    enum row_fate fate;
     bool is_picked; /* by `where` */
     bool may_run_again, keeps_progress;
     bool has_reading;
@@ -33,12 +33,12 @@ struct joined_job {
     uint32_t run;      /* whose row gives the job's other keys */
     uint32_t leader;   /* the job that this is a component of, or else its own number */
     bool is_composite; /* other jobs are components of it */
-    enum fate fate;
+    enum row_fate fate;
 };
 
 /* All zeroes is an empty one. */
 struct run_log {
-    VEC(struct run) runs;
+    VEC(struct logged_run) runs;
     VEC(struct joined_job) jobs;
     struct interval *intervals; /* that the jobs point to */
 };

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "input/quotas.h"
+#include "input/cluster/quotas.h"
 #include "report/analysis/common/top.h"
 #include "report/format/prose.h"
 

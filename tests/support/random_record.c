@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "input/policies.h"
+#include "input/cluster/policies.h"
 #include "policy/registry.h"
 #include "tests/support/unit.h"
 

@@ -28,7 +28,7 @@ void gather_label(struct gather *gather, const char *name, const char *value)
     gather->is_wanted |= gather->only && strcmp(gather->only, value) == 0;
 }
 
-struct source *gather_source(struct gather *gather)
+struct series_source *gather_source(struct gather *gather)
 {
     if (!gather->is_wanted)
         return NULL;
@@ -39,7 +39,7 @@ struct source *gather_source(struct gather *gather)
         const char *device = namespace + strlen(namespace) + 1;
 
         vec_push(&gather->sources,
-                 (struct source){namespace, device, .labels = device + strlen(device) + 1});
+                 (struct series_source){namespace, device, .labels = device + strlen(device) + 1});
     }
     return &gather->sources.items[id];
 }

@@ -19,7 +19,7 @@ struct gather {
     int64_t unit_ppm;           /* what a GPU reading of 1 means, if the entry says; else 0 */
     const char *only;           /* if not NULL, only sources with a label of this value are read */
 
-    VEC(struct source) sources;
+    VEC(struct series_source) sources;
     VEC(struct naming_label) naming_labels; /* the likeliest first */
     struct time_kind time_kind;
     size_t passed_over;    /* series of other metrics */
@@ -38,7 +38,7 @@ struct gather {
 void gather_begin(struct gather *gather, const char *namespace, const char *device);
 void gather_label(struct gather *gather, const char *name, const char *value);
 /* NULL if `only` rules it out. The pointer lasts until the next call. */
-struct source *gather_source(struct gather *gather);
+struct series_source *gather_source(struct gather *gather);
 
 /* Add to `naming_labels`, unless the label is there. The name is copied. */
 void gather_name_by(struct gather *gather, const char *name, enum label_kind kind,

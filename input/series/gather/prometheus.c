@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "input/reading.h"
 #include "input/series/gather/prometheus_labels.h"
 #include "input/series/json_file.h"
+#include "input/series/reading.h"
 #include "input/series/usage_columns.h"
 
 /* DCGM writes a reading that it does not have as this, or as a larger number. */
@@ -34,14 +34,14 @@ static const struct metric known_metrics[] = {
     {"dcgm_fb_total", CHANNEL_MEMORY_TOTAL, false},
 };
 
-struct answer {
+struct prometheus_answer {
     struct gather *gather;
     json_t *results;            /* of all the file's documents */
     VEC(struct metric) metrics; /* those that are read, the best first */
     int64_t unnamed_unit_ppm;   /* of a query that computes, and so has no metric name */
 };
 
-static const char *metric_of(const struct answer *answer, size_t index)
+static const char *metric_of(const struct prometheus_answer *answer, size_t index)
 {
     return result_label(json_array_get(answer->results, index), "__name__");
 }
@@ -56,7 +56,7 @@ static const char *advice_for(const json_t *document)
     return "mend the query";
 }
 
-static bool add_results(struct answer *answer, json_t *document, struct error *error)
+static bool add_results(struct prometheus_answer *answer, json_t *document, struct error *error)
 {
     struct place place = {.file = answer->gather->path};
     const char *fault = json_string_value(json_object_get(document, "error"));
@@ -78,7 +78,7 @@ static bool add_results(struct answer *answer, json_t *document, struct error *e
     return true;
 }
 
-static bool has_channel(const struct answer *answer, enum channel channel)
+static bool has_channel(const struct prometheus_answer *answer, enum channel channel)
 {
     for (size_t i = 0; i < answer->metrics.count; i++)
         if (answer->metrics.items[i].channel == channel)
@@ -86,8 +86,8 @@ static bool has_channel(const struct answer *answer, enum channel channel)
     return false;
 }
 
-static bool take_named_metric(struct answer *answer, const char *key, enum channel channel,
-                              struct error *error)
+static bool take_named_metric(struct prometheus_answer *answer, const char *key,
+                              enum channel channel, struct error *error)
 {
     const struct yaml *node = yaml_get(answer->gather->columns, key);
 
@@ -104,7 +104,7 @@ static bool take_named_metric(struct answer *answer, const char *key, enum chann
     return true;
 }
 
-static void take_known_metrics(struct answer *answer)
+static void take_known_metrics(struct prometheus_answer *answer)
 {
     const struct yaml *memory = yaml_get(answer->gather->columns, "memory");
     bool is_gpu_named = has_channel(answer, CHANNEL_GPU);
@@ -121,7 +121,7 @@ static void take_known_metrics(struct answer *answer)
 }
 
 /* With no known metric, series with no name are read, or else a metric with a likely name. */
-static const char *guess_gpu_metric(const struct answer *answer)
+static const char *guess_gpu_metric(const struct prometheus_answer *answer)
 {
     if (results_have(answer->results, "__name__", ""))
         return "";
@@ -139,7 +139,7 @@ static const char *guess_gpu_metric(const struct answer *answer)
     return NULL;
 }
 
-static bool choose_metrics(struct answer *answer, struct error *error)
+static bool choose_metrics(struct prometheus_answer *answer, struct error *error)
 {
     if (!take_named_metric(answer, "gpu", CHANNEL_GPU, error) ||
         !take_named_metric(answer, "memory", CHANNEL_MEMORY, error))
@@ -158,7 +158,7 @@ static bool choose_metrics(struct answer *answer, struct error *error)
 }
 
 /* A query such as avg(...) drops the metric's name, and with it the unit. Only the values tell. */
-static void guess_unnamed_unit(struct answer *answer)
+static void guess_unnamed_unit(struct prometheus_answer *answer)
 {
     struct reading_census census = {0};
     struct json_buffer buffer;
@@ -181,7 +181,7 @@ static void guess_unnamed_unit(struct answer *answer)
                       basename(answer->gather->path));
 }
 
-static int64_t unit_of(struct answer *answer, const struct metric *metric)
+static int64_t unit_of(struct prometheus_answer *answer, const struct metric *metric)
 {
     struct gather *gather = answer->gather;
 
@@ -233,13 +233,13 @@ static bool read_points(struct gather *gather, const json_t *values, int64_t uni
     return true;
 }
 
-static bool is_mig_slice(const struct source *source)
+static bool is_mig_slice(const struct series_source *source)
 {
     return *source_label(source, "GPU_I_ID") || *source_label(source, "GPU_I_PROFILE");
 }
 
 /* A source keeps the first metric in which it has a reading, in this file and in later ones. */
-static bool takes_gpu_metric(struct gather *gather, struct source *source,
+static bool takes_gpu_metric(struct gather *gather, struct series_source *source,
                              const struct metric *metric)
 {
     struct track *track = &source->tracks[CHANNEL_GPU];
@@ -256,7 +256,7 @@ static bool takes_gpu_metric(struct gather *gather, struct source *source,
     return true;
 }
 
-static bool read_metric(struct answer *answer, size_t rank, struct error *error)
+static bool read_metric(struct prometheus_answer *answer, size_t rank, struct error *error)
 {
     const struct metric *metric = &answer->metrics.items[rank];
     struct gather *gather = answer->gather;
@@ -264,7 +264,7 @@ static bool read_metric(struct answer *answer, size_t rank, struct error *error)
 
     for (size_t i = 0; i < json_array_size(answer->results); i++) {
         const json_t *result = json_array_get(answer->results, i);
-        struct source *source =
+        struct series_source *source =
             strcmp(metric->name, metric_of(answer, i)) == 0 ? result_source(gather, result) : NULL;
 
         if (!source ||
@@ -284,7 +284,7 @@ static void warn_of_unread_slices(struct gather *gather)
     size_t count = 0;
 
     for (size_t i = 0; i < gather->sources.count; i++) {
-        const struct source *source = &gather->sources.items[i];
+        const struct series_source *source = &gather->sources.items[i];
 
         count += source->tracks[CHANNEL_GPU].count == 0 && is_mig_slice(source);
     }
@@ -298,7 +298,7 @@ static void warn_of_unread_slices(struct gather *gather)
 bool gather_prometheus(struct gather *gather, struct text_file *file, struct error *error)
 {
     json_t *documents = json_file_read(file, gather->path, error);
-    struct answer answer = {gather, .results = json_array()};
+    struct prometheus_answer answer = {gather, .results = json_array()};
     bool is_read = documents;
 
     for (size_t i = 0; is_read && i < json_array_size(documents); i++)

@@ -65,7 +65,7 @@ static const char **sorted_labels(const json_t *result)
     return names;
 }
 
-struct source *result_source(struct gather *gather, const json_t *result)
+struct series_source *result_source(struct gather *gather, const json_t *result)
 {
     const char *uuid = first_label(result, WORDS("UUID", "uuid", "gpu_uuid"));
     const char **names = sorted_labels(result);

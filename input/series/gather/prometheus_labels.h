@@ -16,7 +16,7 @@ const char *result_label(const json_t *result, const char *label);
 bool results_have(const json_t *results, const char *label, const char *value);
 
 /* The source that has a result's labels, as gather_source gives it. All metrics share it. */
-struct source *result_source(struct gather *gather, const json_t *result);
+struct series_source *result_source(struct gather *gather, const json_t *result);
 
 /* Fill in the gather's `naming_labels`. */
 bool results_choose_labels(struct gather *gather, const json_t *results, struct error *error);

@@ -11,7 +11,7 @@ static void add_reading(void *context, const struct site_reading *reading)
     gather_label(gather, JOB_LABEL, reading->job);
     gather_label(gather, "pod", reading->pod);
 
-    struct source *source = gather_source(gather);
+    struct series_source *source = gather_source(gather);
     if (source)
         vec_push(&source->tracks[reading->is_of_memory ? CHANNEL_MEMORY : CHANNEL_GPU],
                  (struct point){reading->unix_s, reading->ppm});

@@ -205,7 +205,7 @@ static bool read_wide_row(void *context, struct table *table, struct error *erro
         gather_begin(gather, "", "");
         gather_label(gather, HEADING_LABEL, name);
 
-        struct source *source = gather_source(gather);
+        struct series_source *source = gather_source(gather);
         if (source)
             vec_push(&source->tracks[CHANNEL_GPU], (struct point){at_s, ppm});
     }

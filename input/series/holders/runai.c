@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "input/reading.h"
+#include "input/series/reading.h"
 
 /* Of each quantity, the first name that an answer has is read. */
 static const char *const *const series_names[QUANTITY_COUNT] = {
@@ -24,7 +24,7 @@ struct measurement {
 };
 typedef VEC(struct measurement) measurement_list;
 
-struct answer {
+struct runai_answer {
     struct holders *holders;
     const char *name; /* or NULL */
     measurement_list of[QUANTITY_COUNT];
@@ -122,7 +122,7 @@ static bool add_points(struct holders *holders, const char *name, json_t *points
 /* The answer's name, and the value of each group that tells holders apart, with "/" between. A
  * label `gpu` only says which of a holder's GPUs is meant.
  */
-static void name_holder(const struct answer *answer, json_t *groups, struct error *name)
+static void name_holder(const struct runai_answer *answer, json_t *groups, struct error *name)
 {
     json_t *keys = answer->holder_keys;
     struct json_buffer buffer;
@@ -158,7 +158,7 @@ static void combine(struct track *track, enum quantity quantity)
 }
 
 /* Is it one of several measurements of its holder, such as that of one GPU? */
-static bool is_part(const struct answer *answer, json_t *groups)
+static bool is_part(const struct runai_answer *answer, json_t *groups)
 {
     for (void *at = json_object_iter(groups); at; at = json_object_iter_next(groups, at))
         if (value_is_word(json_object_iter_key(at), "gpu") ||
@@ -175,7 +175,7 @@ static bool is_repeat(const measurement_list *list, const struct measurement *ow
     return false;
 }
 
-static bool read_quantity(const struct answer *answer, enum quantity quantity,
+static bool read_quantity(const struct runai_answer *answer, enum quantity quantity,
                           struct holders *parts, struct error *error)
 {
     const measurement_list *list = &answer->of[quantity];
@@ -203,7 +203,7 @@ static bool read_quantity(const struct answer *answer, enum quantity quantity,
 }
 
 /* The groups of the utilization are the holders. An allocation in finer groups is added up. */
-static json_t *find_holder_keys(const struct answer *answer)
+static json_t *find_holder_keys(const struct runai_answer *answer)
 {
     const measurement_list *list =
         &answer->of[answer->of[QUANTITY_GPU].count > 0 ? QUANTITY_GPU : QUANTITY_HELD];
@@ -218,7 +218,7 @@ static json_t *find_holder_keys(const struct answer *answer)
 /* A cluster's `allocatedGpu` comes with a utilization over all its GPUs. A workload's has the same
  * name, but no total, and a utilization over the GPUs that it holds.
  */
-static enum holder_scope scope_of(const struct answer *answer, json_t *all)
+static enum holder_scope scope_of(const struct runai_answer *answer, json_t *all)
 {
     const char *held = find_series(all, series_names[QUANTITY_HELD], NULL);
 
@@ -250,7 +250,7 @@ static int64_t step_of(struct holders *parts)
 
 bool runai_read_answer(struct holders *holders, const char *name, json_t *all, struct error *error)
 {
-    struct answer answer = {holders, .name = name};
+    struct runai_answer answer = {holders, .name = name};
     struct holders parts = {0};
     bool is_read = true;
 

@@ -43,17 +43,17 @@ void job_index_free(struct job_index *index)
     free(index->firsts.items);
 }
 
-struct job_range job_index_find(const struct job_index *index, const char *name, size_t length)
+struct indexed_jobs job_index_find(const struct job_index *index, const char *name, size_t length)
 {
     uint32_t id = intern_find(&index->names, name, length);
 
     if (id == NO_ID)
-        return (struct job_range){0};
-    return (struct job_range){index->jobs.items + index->firsts.items[id],
-                              index->jobs.items + index->firsts.items[id + 1]};
+        return (struct indexed_jobs){0};
+    return (struct indexed_jobs){index->jobs.items + index->firsts.items[id],
+                                 index->jobs.items + index->firsts.items[id + 1]};
 }
 
-struct job_range job_range_near(struct job_range range, struct interval span)
+struct indexed_jobs indexed_jobs_near(struct indexed_jobs range, struct interval span)
 {
     for (const struct indexed_job *high = range.end; range.first < high;) {
         const struct indexed_job *middle = range.first + (high - range.first) / 2;

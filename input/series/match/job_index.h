@@ -22,14 +22,14 @@ void job_index_add(struct job_index *index, const char *name, uint32_t job, stru
 void job_index_seal(struct job_index *index);
 void job_index_free(struct job_index *index);
 
-struct job_range {
+struct indexed_jobs {
     const struct indexed_job *first, *end;
 };
 
 /* The jobs of one name, by start. */
-struct job_range job_index_find(const struct job_index *index, const char *name, size_t length);
+struct indexed_jobs job_index_find(const struct job_index *index, const char *name, size_t length);
 
 /* The shortest part of such a range that holds every job which overlaps `span`, in O(log jobs). */
-struct job_range job_range_near(struct job_range range, struct interval span);
+struct indexed_jobs indexed_jobs_near(struct indexed_jobs range, struct interval span);
 
 #endif

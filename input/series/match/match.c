@@ -15,7 +15,7 @@ bool match_is_near(const struct series_set *set, const struct match *match,
                    const struct job_identity *job, int64_t margin_s)
 {
     for (uint32_t i = 0; i < match->source_count; i++) {
-        const struct source *source = &set->sources[match->sources[i]];
+        const struct series_source *source = &set->sources[match->sources[i]];
 
         if (source_has_readings(source) && are_near(source->span, job->recorded, margin_s))
             return true;
@@ -40,7 +40,7 @@ static bool are_usable(struct matcher *matcher, const struct link *links, size_t
     bool has_readings = false;
 
     for (size_t i = 0; i < count; i++) {
-        const struct source *source = &matcher->set->sources[links[i].source];
+        const struct series_source *source = &matcher->set->sources[links[i].source];
 
         if (*namespace && *source->namespace && strcmp(namespace, source->namespace) != 0) {
             matcher->matches[links->job].is_ambiguous = true;

@@ -2,8 +2,10 @@
 #ifndef INPUT_SERIES_MATCH_MATCHER_H
 #define INPUT_SERIES_MATCH_MATCHER_H
 
+#include "input/series/identity.h"
 #include "input/series/match/job_index.h"
-#include "input/series/match/match.h"
+#include "input/series/series.h"
+#include <stddef.h>
 
 /* A job is known by its name, and then by each of its aliases. */
 enum { KEY_COUNT = 1 + ALIAS_COUNT };
@@ -50,5 +52,11 @@ uint32_t matcher_team_of(const struct matcher *matcher, const char *namespace);
  */
 void matcher_link_source(struct matcher *matcher, const struct way *way, uint32_t source,
                          link_list *links);
+
+/* The length of the first `length` bytes of a pod's name without their last part, if that is an
+ * index, a role or a random suffix; otherwise 0. So "train-worker-0" gives "train-worker", that
+ * gives "train", and "train-large" gives nothing.
+ */
+size_t pod_name_shorten(const char *name, size_t length);
 
 #endif

@@ -1,11 +1,11 @@
 /* The jobs that own one source, by name, namespace and time. */
 #include <string.h>
 
+#include "input/series/match/match.h"
 #include "input/series/match/matcher.h"
-#include "input/series/match/pod_name.h"
 
 /* When a source watched its GPU, even if it gives only the memory. */
-static struct interval watched(const struct source *source)
+static struct interval watched(const struct series_source *source)
 {
     struct interval span = source->span;
 
@@ -51,12 +51,12 @@ static bool namespace_fits(const struct matcher *matcher, const struct job_ident
 /* Fill in `owners` from the jobs of one name. Time decides among several. It only rules out a lone
  * job whose name is no more than the beginning of the label.
  */
-static void find_owners(struct matcher *matcher, struct job_range named, uint32_t source,
+static void find_owners(struct matcher *matcher, struct indexed_jobs named, uint32_t source,
                         bool is_whole_name)
 {
     struct interval span = watched(&matcher->set->sources[source]);
     bool is_lone = named.end - named.first == 1;
-    struct job_range near = is_lone ? named : job_range_near(named, span);
+    struct indexed_jobs near = is_lone ? named : indexed_jobs_near(named, span);
 
     for (const struct indexed_job *job = near.first; job < near.end; job++)
         if (((is_lone && is_whole_name) ||
@@ -111,7 +111,7 @@ void matcher_link_source(struct matcher *matcher, const struct way *way, uint32_
 
     matcher->owners.count = 0;
     while (length > 0 && matcher->owners.count == 0) {
-        struct job_range named = job_index_find(&matcher->indexes[way->key], value, length);
+        struct indexed_jobs named = job_index_find(&matcher->indexes[way->key], value, length);
 
         if (named.first)
             find_owners(matcher, named, source, value[length] == '\0');

@@ -1,4 +1,5 @@
-#include "input/series/match/pod_name.h"
+/* The parts that Kubernetes and its operators add to a job's name to name its pods. */
+#include "input/series/match/matcher.h"
 
 #include <stdbool.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "input/site/member.h"
+#include "input/records/member.h"
 
 #define MOST_AMOUNT 1e15
 

@@ -74,4 +74,9 @@ bool kai_builtin_priority(const char *class_name, int32_t *priority);
 
 void kai_cluster_free(struct kai_cluster *cluster);
 
+/* KAI's Queue and SchedulingShard objects, in manifests.c. */
+
+bool kai_read_queue(struct kai_cluster *cluster, const struct yaml *object, struct error *error);
+bool kai_read_shard(struct kai_cluster *cluster, const struct yaml *object, struct error *error);
+
 #endif

@@ -4,11 +4,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "input/quotas.h"
+#include "input/cluster/quotas.h"
+#include "input/records/member.h"
 #include "input/site/draft.h"
-#include "input/site/member.h"
 
-struct manifests {
+struct queue_manifests {
     struct export *export;
     struct kai_exported *wanted, *base; /* by quota; `base` is NULL for the whole policy */
     unsigned modules;                   /* those that have preemptible jobs */
@@ -33,7 +33,7 @@ static void inherit_minimums(const struct yaml *modules, struct minimums *minimu
 }
 
 /* The times that were imported stay, as long as they still give the scenario's `min_runtime`. */
-static void set_minimums(struct manifests *manifests, uint32_t id, struct minimums *minimums)
+static void set_minimums(struct queue_manifests *manifests, uint32_t id, struct minimums *minimums)
 {
     const struct scenario *scenario = manifests->export->wanted;
     struct kai_exported *quota = &manifests->wanted[id];
@@ -58,7 +58,7 @@ static void set_minimums(struct manifests *manifests, uint32_t id, struct minimu
 }
 
 /* The YAML of the tree is in the same order as the quotas. */
-static void walk_minimums(struct manifests *manifests, const struct yaml *entry, uint32_t id,
+static void walk_minimums(struct queue_manifests *manifests, const struct yaml *entry, uint32_t id,
                           struct minimums minimums)
 {
     const struct quota *quotas = manifests->export->wanted->quotas;
@@ -71,7 +71,7 @@ static void walk_minimums(struct manifests *manifests, const struct yaml *entry,
         walk_minimums(manifests, &children.items[i], child, minimums);
 }
 
-static void find_minimums(struct manifests *manifests)
+static void find_minimums(struct queue_manifests *manifests)
 {
     struct export *export = manifests->export;
     const struct yaml *quotas = yaml_get(export->tree, "quotas");
@@ -116,7 +116,7 @@ static void write_metadata(const struct export *export, const struct kai_exporte
 }
 
 /* Every number is written, because KAI reads one that is absent as 0. */
-static void write_queue(struct manifests *manifests, const struct kai_exported *quota,
+static void write_queue(struct queue_manifests *manifests, const struct kai_exported *quota,
                         const struct kai_queue *queue)
 {
     struct draft *top = draft_create(&manifests->export->arena);
@@ -165,7 +165,7 @@ static bool minimum_changes(const struct export *export, uint32_t id)
     return false;
 }
 
-static bool is_unchanged(const struct manifests *manifests, uint32_t id,
+static bool is_unchanged(const struct queue_manifests *manifests, uint32_t id,
                          const struct kai_queue *queue)
 {
     const struct scenario *base = manifests->base ? manifests->export->base : NULL;
@@ -182,7 +182,7 @@ static bool is_unchanged(const struct manifests *manifests, uint32_t id,
            memcmp(old->shares, queue->shares, sizeof old->shares) == 0;
 }
 
-static void refuse_removals(struct manifests *manifests)
+static void refuse_removals(struct queue_manifests *manifests)
 {
     struct export *export = manifests->export;
 
@@ -200,10 +200,10 @@ static void refuse_removals(struct manifests *manifests)
 static bool write_manifests(struct export *export, struct error *error)
 {
     const struct scenario *wanted = export->wanted;
-    struct manifests manifests = {.export = export,
-                                  .wanted = kai_export_queues(export, wanted),
-                                  .base = export->base ? kai_export_queues(export, export->base)
-                                                       : NULL};
+    struct queue_manifests manifests = {
+        .export = export,
+        .wanted = kai_export_queues(export, wanted),
+        .base = export->base ? kai_export_queues(export, export->base) : NULL};
 
     (void)error;
     find_minimums(&manifests);

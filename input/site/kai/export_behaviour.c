@@ -1,8 +1,8 @@
 /* What KAI does whatever its queues say, and where a scenario differs from that. */
 #include <string.h>
 
+#include "input/records/member.h"
 #include "input/site/kai/export.h"
-#include "input/site/member.h"
 
 int64_t kai_duration_at(const struct yaml *map, const char *path, int64_t otherwise_s)
 {

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "base/parse/scan.h"
+#include "input/records/member.h"
 #include "input/site/kai/export.h"
 #include "input/site/kubernetes/object.h"
-#include "input/site/member.h"
 
 struct translation {
     struct export *export;

@@ -1,9 +1,10 @@
-#include "input/site/kai/manifests.h"
+/* KAI's configuration: its Queue and SchedulingShard objects. */
+#include "input/site/kai/cluster.h"
 
 #include <string.h>
 
 #include "base/table/table.h"
-#include "input/site/member.h"
+#include "input/records/member.h"
 
 static bool read_duration(const struct yaml *map, const char *path, int64_t *duration_s,
                           struct error *error)

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "input/quotas.h"
+#include "input/cluster/quotas.h"
 #include "input/site/kai/importer.h"
 
 /* The id of a root that the import adds. No queue can have a space at the start of its name. */

@@ -1,15 +1,15 @@
 /* KAI as a site: which Kubernetes objects are its own, and how they are read. */
 #include <string.h>
 
+#include "input/records/member.h"
+#include "input/site/kai/cluster.h"
 #include "input/site/kai/export.h"
 #include "input/site/kai/importer.h"
-#include "input/site/kai/manifests.h"
 #include "input/site/kai/pods.h"
-#include "input/site/member.h"
 
 extern const struct site kai_site;
 
-enum kind { POD, POD_GROUP, NODE, QUEUE, SHARD, PRIORITY_CLASS, KIND_COUNT };
+enum kai_kind { POD, POD_GROUP, NODE, QUEUE, SHARD, PRIORITY_CLASS, KIND_COUNT };
 
 static const struct {
     const char *group, *name;
@@ -23,7 +23,7 @@ static const struct {
     [PRIORITY_CLASS] = {"scheduling.k8s.io", "PriorityClass", CLAIM_SHARED},
 };
 
-struct reader {
+struct kai_reader {
     struct kai_cluster *cluster;
     struct kai_pods pods;
     unsigned kinds;    /* bit k: the file in hand has an object of kind k */
@@ -32,9 +32,9 @@ struct reader {
 };
 
 /* KIND_COUNT for a record of any other kind. */
-static enum kind kind_of(const struct file_record *record)
+static enum kai_kind kind_of(const struct file_record *record)
 {
-    enum kind kind = 0;
+    enum kai_kind kind = 0;
 
     while (kind < KIND_COUNT && !kube_is(record, kinds[kind].group, kinds[kind].name))
         kind++;
@@ -43,14 +43,14 @@ static enum kind kind_of(const struct file_record *record)
 
 static enum claim claims_record(const struct file_record *record)
 {
-    enum kind kind = kind_of(record);
+    enum kai_kind kind = kind_of(record);
 
     if (kind == KIND_COUNT)
         return CLAIM_NONE;
     return kind == POD && kai_owns_pod(record->node) ? CLAIM_OWN : kinds[kind].claim;
 }
 
-static void take_other(struct reader *reader, const struct file_record *record)
+static void take_other(struct kai_reader *reader, const struct file_record *record)
 {
     const char *kind = member_text(record->node, "kind");
 
@@ -67,10 +67,10 @@ static void take_other(struct reader *reader, const struct file_record *record)
 
 static bool take_record(void *context, const struct file_record *record, struct error *error)
 {
-    struct reader *reader = context;
+    struct kai_reader *reader = context;
     struct kai_cluster *cluster = reader->cluster;
     const struct yaml *object = record->node;
-    enum kind kind = kind_of(record);
+    enum kai_kind kind = kind_of(record);
 
     reader->kinds |= 1U << kind;
     switch (kind) {
@@ -95,7 +95,8 @@ static bool take_record(void *context, const struct file_record *record, struct 
 }
 
 /* The jobs depend on the nodes too, for the time of the export and for the memory of a GPU. */
-static bool read_file(struct reader *reader, const struct listed_file *file, struct error *error)
+static bool read_file(struct kai_reader *reader, const struct listed_file *file,
+                      struct error *error)
 {
     const unsigned of_history = 1U << POD | 1U << POD_GROUP | 1U << NODE | 1U << PRIORITY_CLASS;
     struct file_list *history = &reader->cluster->history_files;
@@ -119,7 +120,7 @@ static bool read_file(struct reader *reader, const struct listed_file *file, str
 static bool read_cluster(struct kai_cluster *cluster, const struct file_list *files,
                          struct error *error)
 {
-    struct reader reader = {.cluster = cluster};
+    struct kai_reader reader = {.cluster = cluster};
     const char *unfinished = NULL;
     unsigned continued_kinds = 0;
     bool ok = true;

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "input/records/member.h"
 #include "input/site/import.h"
-#include "input/site/member.h"
 
 static const struct yaml *copy_labels(struct arena *arena, const struct yaml *labels)
 {

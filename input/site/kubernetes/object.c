@@ -2,8 +2,8 @@
 
 #include "base/parse/scan.h"
 #include "input/host.h"
+#include "input/records/member.h"
 #include "input/site/import.h"
-#include "input/site/member.h"
 
 enum { MOST_NAME_BYTES = 253 };
 

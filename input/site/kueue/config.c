@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "input/site/member.h"
+#include "input/records/member.h"
 
 #define MANAGER_CONFIG_KEY "controller_manager_config.yaml"
 

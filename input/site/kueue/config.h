@@ -12,6 +12,7 @@
 #define KUEUE_NAME_ANNOTATION "quotasim/name"
 
 extern const struct site kueue_site;
+extern const struct export_target kueue_target;
 
 /* One flavor of a resource group that covers an accelerator. */
 struct flavor_quotas {

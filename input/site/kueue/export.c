@@ -1,8 +1,9 @@
 /* A change is exported as the whole of each object that it alters, which `kubectl apply` takes. */
-#include "input/site/kueue/export.h"
+#include "input/site/kueue/config.h"
 
 #include <string.h>
 
+#include "input/site/export.h"
 #include "input/site/kueue/manifests.h"
 
 static bool has_gap(const struct manifest *manifest, const char *key)

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "input/site/member.h"
+#include "input/records/member.h"
 
 enum { MOST_MADE_NAME_BYTES = 60 };
 

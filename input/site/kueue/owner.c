@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/suggest.h"
+#include "input/records/member.h"
 #include "input/site/kueue/config.h"
-#include "input/site/member.h"
 
 #define MAX_WEIGHT_PPM (INT64_C(1000000) * PPM)
 

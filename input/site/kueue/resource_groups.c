@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "input/records/member.h"
 #include "input/site/kueue/manifests.h"
-#include "input/site/member.h"
 
 enum { MOST_FLAVORS = 64 };
 

@@ -1,15 +1,15 @@
 /* Kueue as a site: which files are its own, and the order of its import. */
-#include "input/site/kueue/export.h"
+#include "input/site/kueue/config.h"
 #include "input/site/kueue/importer.h"
 
-struct file_reader {
+struct kueue_file_reader {
     struct kueue_importer *importer;
     bool has_workloads;
 };
 
 static bool take_record(void *context, const struct file_record *record, struct error *error)
 {
-    struct file_reader *reader = context;
+    struct kueue_file_reader *reader = context;
 
     if (!kube_is(record, KUEUE_GROUP, "Workload"))
         return kueue_config_take(&reader->importer->config, record, error);
@@ -23,7 +23,7 @@ static bool import_all(struct kueue_importer *importer, struct error *error)
     bool has_queues = false;
 
     for (size_t i = 0; i < files->files.count; i++) {
-        struct file_reader reader = {importer, false};
+        struct kueue_file_reader reader = {importer, false};
 
         if (!site_read_file(&kueue_site, &files->files.items[i], take_record, &reader, error))
             return false;

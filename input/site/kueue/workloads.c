@@ -5,9 +5,9 @@
 
 #include "base/zone.h"
 #include "input/host.h"
+#include "input/records/member.h"
 #include "input/site/history_cells.h"
 #include "input/site/kueue/config.h"
-#include "input/site/member.h"
 
 static const char *owner_of(const struct yaml *object)
 {

@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "input/site/pai/metrics.h"
-
 const char *const pai_lists[PAI_LIST_COUNT + 1] = {"Quotas",        "Jobs",          "Instances",
                                                    "Services",      "Nodes",         "NodeTypes",
                                                    "MachineGroups", "ResourceGroups"};
@@ -31,7 +29,7 @@ static const struct {
     [PAI_WINDOW] = {NULL, "PaiExportWindow", NULL, NULL},
 };
 
-struct file_reader {
+struct pai_file_reader {
     struct pai_answers *answers;
     struct account *account;
     uint32_t kinds; /* bit k: the file in hand has a record of kind k */
@@ -118,7 +116,7 @@ static bool add_to_set(struct pai_answers *answers, enum pai_kind kind, const ch
 }
 
 /* A page that has been read before counts once. */
-static bool end_page(struct file_reader *reader, const struct yaml *page, struct error *error)
+static bool end_page(struct pai_file_reader *reader, const struct yaml *page, struct error *error)
 {
     struct pai_answers *answers = reader->answers;
     int64_t total = 0, kind = 0;
@@ -155,7 +153,7 @@ static bool widen_window(struct interval *window, const struct yaml *answer, str
     return true;
 }
 
-static bool take_subject(struct file_reader *reader, enum pai_kind kind,
+static bool take_subject(struct pai_file_reader *reader, enum pai_kind kind,
                          const struct file_record *record, struct error *error)
 {
     struct pai_answers *answers = reader->answers;
@@ -187,7 +185,7 @@ static bool take_subject(struct file_reader *reader, enum pai_kind kind,
 
 static bool take_record(void *context, const struct file_record *record, struct error *error)
 {
-    struct file_reader *reader = context;
+    struct pai_file_reader *reader = context;
     enum pai_kind kind = pai_kind_of(record);
 
     if (kind == PAI_METRICS && !pai_metrics_are_usable(record->node, reader->account))
@@ -211,7 +209,7 @@ bool pai_answers_read(struct pai_answers *answers, const struct file_list *files
                                 1U << PAI_CULLER | 1U << PAI_WINDOW;
 
     for (size_t i = 0; i < files->files.count; i++) {
-        struct file_reader reader = {.answers = answers, .account = account};
+        struct pai_file_reader reader = {.answers = answers, .account = account};
 
         if (!site_read_file(&pai_site, &files->files.items[i], take_record, &reader, error))
             return false;

@@ -2,10 +2,11 @@
 #ifndef INPUT_SITE_PAI_ANSWERS_H
 #define INPUT_SITE_PAI_ANSWERS_H
 
+#include "input/records/member.h"
 #include "input/site/account.h"
-#include "input/site/member.h"
 #include "input/site/pai/dlc.h"
 #include "input/site/site.h"
+#include "input/site_format.h"
 
 extern const struct site pai_site;
 
@@ -77,5 +78,13 @@ void pai_answers_free(struct pai_answers *answers);
 
 /* Warn of each list whose pages hold fewer items than their TotalCount. */
 void pai_check_pages(const struct pai_answers *answers, struct account *account);
+
+/* The answers of GetJobMetrics and GetInstanceMetrics, in metrics.c. */
+
+/* Does an answer give the GPUs' utilization or memory of a known job? If not, the account says why.
+ */
+bool pai_metrics_are_usable(const struct yaml *answer, struct account *account);
+
+site_readings_reader pai_read_readings;
 
 #endif

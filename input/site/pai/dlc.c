@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "input/host.h"
-#include "input/site/member.h"
+#include "input/records/member.h"
 #include "input/site/pai/host.h"
 
 /* The GPU pods of a job, over all its roles. */

@@ -7,14 +7,14 @@
 #include "input/site/pai/host.h"
 
 /* In the order in which the events of one second are taken. */
-enum event_kind { EVENT_STOPPED, EVENT_STARTING, EVENT_RUNNING, EVENT_OTHER };
+enum notebook_event_kind { NOTEBOOK_STOPPED, NOTEBOOK_STARTING, NOTEBOOK_RUNNING, NOTEBOOK_OTHER };
 
-struct event {
+struct notebook_event {
     uint32_t instance;
-    enum event_kind kind;
+    enum notebook_event_kind kind;
     int64_t at_s;
 };
-typedef VEC(struct event) event_list;
+typedef VEC(struct notebook_event) event_list;
 
 /* What the list of instances says of one. Its `job` has no times. */
 struct notebook {
@@ -23,24 +23,24 @@ struct notebook {
     int64_t created_s, changed_s, ran_s;
 };
 
-static enum event_kind event_kind_of(const char *status)
+static enum notebook_event_kind event_kind_of(const char *status)
 {
     static const char *const stopped[] = {"Stopped", "Failed", "Deleted"};
     static const char *const starting[] = {"Creating", "Starting", "Queuing", "ResourceAllocating",
                                            "EnvPreparing"};
 
     if (value_find_word(status, stopped, COUNT_OF(stopped)) >= 0)
-        return EVENT_STOPPED;
+        return NOTEBOOK_STOPPED;
     if (value_find_word(status, starting, COUNT_OF(starting)) >= 0)
-        return EVENT_STARTING;
-    return value_is_word(status, "Running") ? EVENT_RUNNING : EVENT_OTHER;
+        return NOTEBOOK_STARTING;
+    return value_is_word(status, "Running") ? NOTEBOOK_RUNNING : NOTEBOOK_OTHER;
 }
 
 /* `node` is one event, or a list of them at any depth. */
 static bool add_events(const struct yaml *node, uint32_t instance, event_list *events,
                        struct error *error)
 {
-    struct event event = {instance, event_kind_of(member_text(node, "Status")), 0};
+    struct notebook_event event = {instance, event_kind_of(member_text(node, "Status")), 0};
 
     for (uint32_t i = 0; node && node->kind == YAML_LIST && i < node->count; i++)
         if (!add_events(&node->items[i], instance, events, error))
@@ -54,7 +54,7 @@ static bool add_events(const struct yaml *node, uint32_t instance, event_list *e
 
 static int compare_events(const void *left, const void *right)
 {
-    const struct event *a = left, *b = right;
+    const struct notebook_event *a = left, *b = right;
 
     if (a->instance != b->instance)
         return a->instance < b->instance ? -1 : 1;
@@ -138,7 +138,7 @@ static bool read_notebook(const struct pai_answers *answers, const struct yaml *
         .has_gpus = member(record, "RequestedResource") ||
                     value_is_word(member_text(record, "AcceleratorType"), "CPU"),
         .is_notebook = true};
-    notebook->is_stopped = event_kind_of(member_text(record, "Status")) == EVENT_STOPPED;
+    notebook->is_stopped = event_kind_of(member_text(record, "Status")) == NOTEBOOK_STOPPED;
     if (!member_gpus(record, "RequestedResource.GPU", &job->mgpus, error) ||
         !pai_read_host(member(record, "RequestedResource"), &job->host, error) ||
         !member_time(record, "GmtCreateTime", &notebook->created_s, error) ||
@@ -173,20 +173,21 @@ static void add_session(struct pai_answers *answers, struct pai_job *session, in
 
 /* A session whose stop is not recorded ends at its last event, unless the notebook still runs. */
 static void add_recorded(struct pai_answers *answers, const struct notebook *notebook,
-                         const struct event *events, size_t count)
+                         const struct notebook_event *events, size_t count)
 {
     struct pai_job session = notebook->job;
 
     for (size_t i = 0; i < count; i++) {
-        if (session.submit_s && events[i].kind == EVENT_STOPPED)
+        if (session.submit_s && events[i].kind == NOTEBOOK_STOPPED)
             add_session(answers, &session, events[i].at_s);
-        if (session.start_s && events[i].kind == EVENT_STARTING)
+        if (session.start_s && events[i].kind == NOTEBOOK_STARTING)
             add_session(answers, &session,
-                        events[i - 1].kind == EVENT_RUNNING ? events[i].at_s : events[i - 1].at_s);
+                        events[i - 1].kind == NOTEBOOK_RUNNING ? events[i].at_s
+                                                               : events[i - 1].at_s);
         if (!session.submit_s &&
-            (events[i].kind == EVENT_STARTING || events[i].kind == EVENT_RUNNING))
+            (events[i].kind == NOTEBOOK_STARTING || events[i].kind == NOTEBOOK_RUNNING))
             session.submit_s = events[i].at_s;
-        if (!session.start_s && events[i].kind == EVENT_RUNNING)
+        if (!session.start_s && events[i].kind == NOTEBOOK_RUNNING)
             session.start_s = events[i].at_s;
     }
     if (session.submit_s)
@@ -207,7 +208,7 @@ static void add_estimated(struct pai_answers *answers, const struct notebook *no
     session.submit_s = notebook->created_s;
     if (notebook->ran_s > 0 && end_s > 0)
         session.submit_s = session.start_s = max64(end_s - notebook->ran_s, notebook->created_s);
-    else if (session.status && event_kind_of(session.status) == EVENT_RUNNING)
+    else if (session.status && event_kind_of(session.status) == NOTEBOOK_RUNNING)
         session.submit_s = session.start_s = max64(notebook->changed_s, notebook->created_s);
     if (session.quota && session.mgpus > 0)
         account_add(account, ACCOUNT_WARNING, session.id,

@@ -3,11 +3,11 @@
 
 #include <string.h>
 
+#include "input/records/member.h"
 #include "input/site/draft.h"
-#include "input/site/member.h"
 #include "input/site/pai/rules.h"
 
-struct script {
+struct pai_script {
     struct export *export;
     struct exported_quota *quotas; /* by id */
     size_t calls;
@@ -27,7 +27,7 @@ static void write_word(FILE *out, const char *flag, const char *word)
     fputs(quote, out);
 }
 
-static void begin_call(struct script *script, const struct exported_quota *quota,
+static void begin_call(struct pai_script *script, const struct exported_quota *quota,
                        const char *command, const char *purpose)
 {
     FILE *out = script->export->out;
@@ -41,7 +41,7 @@ static void begin_call(struct script *script, const struct exported_quota *quota
 }
 
 /* It takes over `value`. */
-static void end_call(struct script *script, const char *flag, json_t *value)
+static void end_call(struct pai_script *script, const char *flag, json_t *value)
 {
     char *text = value ? json_dumps(value, JSON_COMPACT | JSON_ENSURE_ASCII) : NULL;
 
@@ -97,7 +97,7 @@ static json_t *choose_config(struct export *export, const struct exported_quota 
     return json_null();
 }
 
-static bool write_update(struct script *script, const struct exported_quota *quota,
+static bool write_update(struct pai_script *script, const struct exported_quota *quota,
                          struct error *error)
 {
     bool has_new_queue = quota->base && quota->base->queue != quota->wanted->queue;
@@ -122,7 +122,7 @@ static bool write_update(struct script *script, const struct exported_quota *quo
 /* A quota's children must fit in it at every step. So children shrink before their parents, and
  * only then do parents grow, before their children.
  */
-static bool write_scalings(struct script *script, struct error *error)
+static bool write_scalings(struct pai_script *script, struct error *error)
 {
     uint32_t count = script->export->wanted->quota_count;
     struct resize_steps *scalings = arena_alloc(&script->export->arena, count, sizeof *scalings);
@@ -155,7 +155,7 @@ static bool is_added_root(const struct export *export, const struct exported_quo
            (export->site || !export_root_is_written(export));
 }
 
-static void find_quotas(struct script *script)
+static void find_quotas(struct pai_script *script)
 {
     struct export *export = script->export;
     const struct scenario *wanted = export->wanted, *base = export->base;
@@ -179,7 +179,7 @@ static void find_quotas(struct script *script)
 
 static bool write_script(struct export *export, struct error *error)
 {
-    struct script script = {
+    struct pai_script script = {
         export, arena_alloc(&export->arena, export->wanted->quota_count, sizeof *script.quotas), 0};
 
     fputs("#!/bin/sh\n", export->out);

@@ -3,7 +3,7 @@
  */
 #include <string.h>
 
-#include "input/site/member.h"
+#include "input/records/member.h"
 #include "input/site/pai/export.h"
 #include "input/site/pai/rules.h"
 

@@ -1,8 +1,8 @@
 #include "input/site/pai/host.h"
 
 #include "base/parse/scan.h"
+#include "input/records/member.h"
 #include "input/site/kubernetes/object.h"
-#include "input/site/member.h"
 
 /* One node or pod is far below these, so sums over the pods of a job cannot overflow. */
 #define MOST_MICROCPUS (100000 * CPU_MICROCPUS)

@@ -2,6 +2,8 @@
 #ifndef INPUT_SITE_PAI_IMPORTER_H
 #define INPUT_SITE_PAI_IMPORTER_H
 
+#include "input/site/account.h"
+#include "input/site/draft.h"
 #include "input/site/import.h"
 #include "input/site/pai/answers.h"
 
@@ -63,5 +65,14 @@ int64_t pai_quota_mgpus(const struct pai_quota *quota, uint32_t pool);
  */
 const struct pai_pool *pai_write_pools_of(const struct pai_importer *importer, const char *quota_id,
                                           const char *gpu_type, struct draft *map, const char *key);
+
+/* An EAS service's scheduled scaling, in schedule.c. */
+
+/* Add the answer's lines to `replicas` as its `schedule`, and raise `*most` to their largest size.
+ * No key is added if no line can be carried over. `service` is the subject in the account.
+ */
+bool pai_write_schedule(const struct yaml *cron_scaler, const char *service,
+                        struct account *account, struct draft *replicas, int64_t *most,
+                        struct error *error);
 
 #endif

@@ -1,14 +1,13 @@
 /* An answer does not name its metric, so that comes from its file's name, COMMAND.ID.METRIC.json.
  */
-#include "input/site/pai/metrics.h"
 
-#include "input/reading.h"
+#include "input/series/reading.h"
 #include "input/series/track.h"
 #include "input/site/pai/answers.h"
 
-enum metric { METRIC_GPU, METRIC_MEMORY, METRIC_OTHER, METRIC_UNNAMED };
+enum pai_metric { METRIC_GPU, METRIC_MEMORY, METRIC_OTHER, METRIC_UNNAMED };
 
-static enum metric metric_of(const char *path)
+static enum pai_metric metric_of(const char *path)
 {
     static const char *const others[] = {"CpuCoreUsage", "MemoryUsage", "Network", "Disk"};
     const char *name = basename(path);
@@ -31,7 +30,7 @@ static const char *job_of(const struct yaml *answer, struct arena *arena)
 bool pai_metrics_are_usable(const struct yaml *answer, struct account *account)
 {
     struct yaml_items pods = member_items(answer, "PodMetrics");
-    enum metric metric = metric_of(answer->place.file);
+    enum pai_metric metric = metric_of(answer->place.file);
     const char *file = answer->place.file;
 
     if (metric == METRIC_OTHER) {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/table/table.h"
-#include "input/site/member.h"
+#include "input/records/member.h"
 
 const struct pai_queue pai_queues[PAI_QUEUE_COUNT] = {
     {"PaiStrategyRoundRobin", "best_effort"},

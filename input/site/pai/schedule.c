@@ -1,13 +1,13 @@
 /* PAI's cron lines have six fields, and the first is the second. A line of ExcludeDates stops the
  * firings that it matches. A scenario has no such thing, so those times are taken out of each line.
  */
-#include "input/site/pai/schedule.h"
+#include "input/site/pai/importer.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/cron.h"
-#include "input/site/member.h"
+#include "input/records/member.h"
 #include "model/service.h"
 
 struct line {

@@ -6,7 +6,6 @@
 
 #include "base/zone.h"
 #include "input/site/pai/importer.h"
-#include "input/site/pai/schedule.h"
 #include "model/service.h"
 
 struct eas_service {

@@ -1,9 +1,9 @@
 /* Alibaba PAI as a site: which files are its own, and the order of its import. */
 #include "base/zone.h"
+#include "input/site/pai/answers.h"
 #include "input/site/pai/export.h"
 #include "input/site/pai/history.h"
 #include "input/site/pai/importer.h"
-#include "input/site/pai/metrics.h"
 
 /* Where only services are known, the replay is this long. */
 #define SPAN_WITHOUT_JOBS_S WEEK_S

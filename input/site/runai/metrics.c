@@ -3,8 +3,8 @@
  */
 #include <string.h>
 
-#include "input/reading.h"
-#include "input/site/member.h"
+#include "input/records/member.h"
+#include "input/series/reading.h"
 #include "input/site/runai/answers.h"
 
 const char *runai_metrics_subject(const struct yaml *answer, struct arena *arena)

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/table/table.h"
-#include "input/site/member.h"
+#include "input/records/member.h"
 #include "input/site/runai/answers.h"
 
 const char *runai_join_names(struct kai_cluster *cluster, struct yaml_items names)

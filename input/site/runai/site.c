@@ -1,13 +1,13 @@
 /* Run:ai as a site: which answers of its API are its own, and whether their pages are all there. */
 #include <string.h>
 
+#include "input/records/member.h"
 #include "input/site/kai/export.h"
 #include "input/site/kai/importer.h"
-#include "input/site/member.h"
 #include "input/site/runai/answers.h"
 
 /* The first four are in the order of `lists`. */
-enum kind { PROJECT, DEPARTMENT, WORKLOAD, NODE, KUBERNETES_NODE, METRICS, PAGE, OTHER };
+enum runai_kind { PROJECT, DEPARTMENT, WORKLOAD, NODE, KUBERNETES_NODE, METRICS, PAGE, OTHER };
 enum { LIST_COUNT = NODE + 1 };
 
 static const char *const lists[] = {"projects", "departments", "workloads", "nodes", "items", NULL};
@@ -26,7 +26,7 @@ struct metrics_file {
     const char *subject;
 };
 
-struct reader {
+struct runai_reader {
     struct kai_cluster *cluster;
     struct runai_workloads workloads;
     struct paging pages[LIST_COUNT];
@@ -37,7 +37,7 @@ struct reader {
 };
 
 /* A record is told by its members, so that it may also stand outside a page. */
-static enum kind kind_of(const struct file_record *record)
+static enum runai_kind kind_of(const struct file_record *record)
 {
     const struct yaml *node = record->node;
     const char *list = record->list ? record->list : "";
@@ -64,14 +64,15 @@ static enum kind kind_of(const struct file_record *record)
 
 static enum claim claims_record(const struct file_record *record)
 {
-    enum kind kind = kind_of(record);
+    enum runai_kind kind = kind_of(record);
 
     if (kind == OTHER)
         return CLAIM_NONE;
     return kind <= NODE ? CLAIM_OWN : CLAIM_SHARED;
 }
 
-static bool check_cluster(struct reader *reader, const struct yaml *record, struct error *error)
+static bool check_cluster(struct runai_reader *reader, const struct yaml *record,
+                          struct error *error)
 {
     const char *id =
         kai_shared_text(reader->cluster, member_either(record, "clusterId", "clusterUuid"));
@@ -114,7 +115,7 @@ static bool read_node(struct kai_cluster *cluster, const struct yaml *record, st
     return true;
 }
 
-static bool read_page(struct reader *reader, const struct yaml *page, struct error *error)
+static bool read_page(struct runai_reader *reader, const struct yaml *page, struct error *error)
 {
     int64_t next = 0;
 
@@ -136,10 +137,10 @@ static bool read_page(struct reader *reader, const struct yaml *page, struct err
 
 static bool take_record(void *context, const struct file_record *record, struct error *error)
 {
-    struct reader *reader = context;
+    struct runai_reader *reader = context;
     struct kai_cluster *cluster = reader->cluster;
     const struct yaml *node = record->node;
-    enum kind kind = kind_of(record);
+    enum runai_kind kind = kind_of(record);
 
     reader->kinds |= 1U << kind;
     if (kind <= NODE) {
@@ -170,7 +171,7 @@ static bool take_record(void *context, const struct file_record *record, struct 
     return record->list || read_page(reader, node, error);
 }
 
-static void check_pages(struct reader *reader)
+static void check_pages(struct runai_reader *reader)
 {
     for (int i = 0; i < LIST_COUNT; i++) {
         const struct paging *paging = &reader->pages[i];
@@ -188,7 +189,7 @@ static void check_pages(struct reader *reader)
 }
 
 /* Keep the files whose readings are of a workload that is in the history. */
-static void choose_readings(struct reader *reader)
+static void choose_readings(struct runai_reader *reader)
 {
     struct kai_cluster *cluster = reader->cluster;
     struct intern names = {0};
@@ -235,7 +236,7 @@ static void put_projects_first(struct kai_cluster *cluster)
 static bool read_cluster(struct kai_cluster *cluster, const struct file_list *files,
                          struct error *error)
 {
-    struct reader reader = {.cluster = cluster};
+    struct runai_reader reader = {.cluster = cluster};
     bool ok = true;
 
     for (size_t i = 0; ok && i < files->files.count; i++) {

@@ -148,7 +148,8 @@ static void account_for_association(struct slurm_importer *importer, struct slur
 }
 
 /* A user who has no MaxJobs takes that of the nearest account above. */
-static struct caps user_caps(const struct accounts *accounts, uint32_t id, struct slurm_entry *user)
+static struct slurm_caps user_caps(const struct accounts *accounts, uint32_t id,
+                                   struct slurm_entry *user)
 {
     struct slurm_importer *importer = accounts->importer;
     struct slurm_entry *items =
@@ -164,7 +165,7 @@ static struct caps user_caps(const struct accounts *accounts, uint32_t id, struc
     if (total && (uint64_t)slurm_whole(importer, total) < (uint64_t)slurm_whole(importer, most))
         most = total;
 
-    struct caps caps = caps_read(importer, items, most, name);
+    struct slurm_caps caps = caps_read(importer, items, most, name);
     account_for_association(importer, user, items, name);
     return caps;
 }
@@ -187,7 +188,7 @@ static void import_users(const struct accounts *accounts, uint32_t id, struct dr
         import_shares(accounts, user, row, true);
         keep_allowed_qos(importer, user, account->entry);
 
-        struct caps caps = user_caps(accounts, id, user);
+        struct slurm_caps caps = user_caps(accounts, id, user);
         kinds[i] = intern_add(&all_caps, &caps, sizeof caps);
         if (!limits[kinds[i]] && !caps_are_empty(caps)) {
             limits[kinds[i]] = draft_row(quota, "limits");
@@ -209,7 +210,7 @@ static void import_limits(const struct accounts *accounts, uint32_t id, struct d
     const struct slurm_account *account = &accounts->all.items[id];
     struct slurm_entry *items =
         slurm_items(importer, slurm_whole_field(importer, account->entry, WORDS("GrpTRES")));
-    struct caps caps =
+    struct slurm_caps caps =
         caps_read(importer, items, slurm_field(account->entry, WORDS("GrpJobs")), account->name);
 
     if (importer->pools.count == 1 && caps.gpus != NOT_SET &&

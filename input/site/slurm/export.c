@@ -117,13 +117,13 @@ static void write_options(FILE *out, struct slurm_item *changes, const char *bef
     fputc('\n', out);
 }
 
-struct script {
+struct slurm_script {
     FILE *out;
     const struct description *base, *wanted;
     const char *cluster; /* " cluster=NAME", or "" */
 };
 
-static void write_subject(const struct script *script, const char *verb,
+static void write_subject(const struct slurm_script *script, const char *verb,
                           const struct slurm_item *item)
 {
     static const char *const entities[] = {"qos", "account", "user"};
@@ -144,7 +144,7 @@ static bool is_built_in(const struct slurm_item *item)
 }
 
 /* A new QOS has been added already, since one may name another. */
-static void write_command(const struct script *script, const struct slurm_item *item)
+static void write_command(const struct slurm_script *script, const struct slurm_item *item)
 {
     const struct slurm_item *old = counterpart(script->base, item);
     struct slurm_item changes = changes_of(item, old);
@@ -158,7 +158,7 @@ static void write_command(const struct script *script, const struct slurm_item *
     free(changes.options.items);
 }
 
-static void write_commands(const struct script *script)
+static void write_commands(const struct slurm_script *script)
 {
     struct slurm_item *const *items = script->wanted->items.items;
     size_t count = script->wanted->items.count;
@@ -183,7 +183,7 @@ static void write_commands(const struct script *script)
     }
 }
 
-static void begin_conf(const struct script *script, bool *has_begun)
+static void begin_conf(const struct slurm_script *script, bool *has_begun)
 {
     if (!*has_begun)
         fputs("\ncat <<'END OF SLURM.CONF'\n# Put these in slurm.conf, and restart slurmctld. Keep "
@@ -192,7 +192,7 @@ static void begin_conf(const struct script *script, bool *has_begun)
     *has_begun = true;
 }
 
-static void write_conf(const struct script *script)
+static void write_conf(const struct slurm_script *script)
 {
     bool has_begun = false;
 
@@ -233,7 +233,7 @@ static bool write_script(struct export *export, struct error *error)
     struct description base = {.export = export, .scenario = export->base};
     struct description wanted = {.export = export, .scenario = export->wanted, .is_wanted = true};
     const struct yaml *cluster = yaml_get(export->site, "cluster");
-    struct script script = {export->out, &base, &wanted, ""};
+    struct slurm_script script = {export->out, &base, &wanted, ""};
 
     if (cluster && cluster->kind == YAML_SCALAR) {
         if (!description_check_name(&base, cluster->text, NULL, ""))

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "input/site/member.h"
+#include "input/records/member.h"
 #include "input/site/slurm/export.h"
 
 static const char *account_name(const struct description *all, uint32_t id)

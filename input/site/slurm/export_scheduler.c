@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "input/site/member.h"
+#include "input/records/member.h"
 #include "input/site/slurm/conf_keys.h"
 #include "input/site/slurm/export.h"
 

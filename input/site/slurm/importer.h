@@ -25,7 +25,7 @@ struct slurm_importer {
     struct account *account;
     struct slurm_files files;
     struct slurm_entry *settings; /* NULL if no file has any */
-    struct survey history;        /* all zeroes if there is none */
+    struct trace_survey history;  /* all zeroes if there is none */
     struct draft *scheduler;
 
     struct intern node_names, pool_names;

@@ -39,10 +39,10 @@ static void import_limits(struct slurm_importer *importer, struct slurm_entry *q
     for (size_t i = 0; i < COUNT_OF(scopes); i++) {
         struct slurm_entry *items =
             slurm_items(importer, slurm_whole_field(importer, qos, scopes[i].resources));
-        struct caps caps = caps_read(importer, items,
-                                     scopes[i].jobs ? slurm_field(qos, scopes[i].jobs)
-                                                    : slurm_field(items, WORDS("node")),
-                                     qos->name);
+        struct slurm_caps caps = caps_read(importer, items,
+                                           scopes[i].jobs ? slurm_field(qos, scopes[i].jobs)
+                                                          : slurm_field(items, WORDS("node")),
+                                           qos->name);
 
         if (!caps_are_empty(caps))
             caps_write(caps, draft_map(row, scopes[i].group), scopes[i].jobs ? "jobs" : "nodes");

@@ -5,7 +5,7 @@
 static bool survey_history(struct slurm_importer *importer)
 {
     struct import *import = importer->import;
-    struct survey *history = &importer->history;
+    struct trace_survey *history = &importer->history;
     const char *path;
 
     if (import->tables.files.count == 0)

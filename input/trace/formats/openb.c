@@ -14,8 +14,8 @@ static bool prepare(struct trace_reader *reader, struct error *error)
                          reader->format_state, error);
 }
 
-static enum fate adjust_gpus(struct trace_reader *reader, struct job_values *values,
-                             struct error *error)
+static enum row_fate adjust_gpus(struct trace_reader *reader, struct job_values *values,
+                                 struct error *error)
 {
     uint32_t column = *(const uint32_t *)reader->format_state;
     const char *text = table_number(reader->table, column, error);

@@ -145,7 +145,7 @@ static bool check_whole_cells(struct trace_reader *reader, struct error *error)
     return true;
 }
 
-static enum fate screen(struct trace_reader *reader, struct error *error)
+static enum row_fate screen(struct trace_reader *reader, struct error *error)
 {
     const struct sacct *sacct = reader->format_state;
 
@@ -216,8 +216,8 @@ static bool add_suspended_time(struct trace_reader *reader, struct row_times *ti
     return true;
 }
 
-static enum fate adjust_times(struct trace_reader *reader, struct row_times *times,
-                              struct error *error)
+static enum row_fate adjust_times(struct trace_reader *reader, struct row_times *times,
+                                  struct error *error)
 {
     /* A running job's Elapsed reaches to when sacct ran, and so past all that the file shows of
      * other jobs.

@@ -93,7 +93,7 @@ static void follow_headers(struct trace_reader *reader)
         swf->shift_s = origin_unix_s - reader->facts->origin_unix_s;
 }
 
-static enum fate screen(struct trace_reader *reader, struct error *error)
+static enum row_fate screen(struct trace_reader *reader, struct error *error)
 {
     struct swf *swf = reader->format_state;
     const struct table *table = reader->table;
@@ -131,8 +131,8 @@ static struct run_identity identify(const struct trace_reader *reader)
         .keeps_progress = goes_on};
 }
 
-static enum fate adjust_gpus(struct trace_reader *reader, struct job_values *values,
-                             struct error *error)
+static enum row_fate adjust_gpus(struct trace_reader *reader, struct job_values *values,
+                                 struct error *error)
 {
     int64_t requested;
 
@@ -146,8 +146,8 @@ static enum fate adjust_gpus(struct trace_reader *reader, struct job_values *val
     return FATE_USED;
 }
 
-static enum fate adjust_times(struct trace_reader *reader, struct row_times *times,
-                              struct error *error)
+static enum row_fate adjust_times(struct trace_reader *reader, struct row_times *times,
+                                  struct error *error)
 {
     struct swf *swf = reader->format_state;
     bool has_wait = *reader->table->cells[COLUMN_WAIT].text != '-';

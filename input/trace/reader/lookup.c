@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "base/parse/scan.h"
-#include "input/reading.h"
+#include "input/series/reading.h"
 #include "input/trace/reader/columns.h"
 
 /* Beyond so many distinct texts, remembering them costs more than it saves. */
@@ -185,7 +185,7 @@ static bool work_out(struct trace_reader *reader, enum job_key key, int64_t *val
     return is_unknown_quota;
 }
 
-static enum fate count_unknown_quota(struct trace_reader *reader, struct cell cell)
+static enum row_fate count_unknown_quota(struct trace_reader *reader, struct cell cell)
 {
     struct row_counts *counts = &reader->counts;
 
@@ -216,9 +216,9 @@ static bool recall(struct trace_reader *reader, enum job_key key, int64_t *value
 }
 
 /* Only a short text that stands for a value is kept in `recent`. */
-OUT_OF_LINE static enum fate look_further(struct trace_reader *reader, enum job_key key,
-                                          struct recent_text *recent, uint64_t word,
-                                          struct job_values *values, struct error *error)
+OUT_OF_LINE static enum row_fate look_further(struct trace_reader *reader, enum job_key key,
+                                              struct recent_text *recent, uint64_t word,
+                                              struct job_values *values, struct error *error)
 {
     int64_t value;
 
@@ -233,8 +233,8 @@ OUT_OF_LINE static enum fate look_further(struct trace_reader *reader, enum job_
     return FATE_USED;
 }
 
-enum fate lookup_cell(struct trace_reader *reader, enum job_key key, struct job_values *values,
-                      struct error *error)
+enum row_fate lookup_cell(struct trace_reader *reader, enum job_key key, struct job_values *values,
+                          struct error *error)
 {
     struct cell cell = reader->table->cells[reader->columns[key]];
     uint64_t word = cell.length < WORD_BYTES ? ~cell_word(cell) : 0;
@@ -247,9 +247,10 @@ enum fate lookup_cell(struct trace_reader *reader, enum job_key key, struct job_
     return FATE_USED;
 }
 
-enum fate lookup_gpus(struct trace_reader *reader, struct job_values *values, struct error *error)
+enum row_fate lookup_gpus(struct trace_reader *reader, struct job_values *values,
+                          struct error *error)
 {
-    enum fate fate = FATE_USED;
+    enum row_fate fate = FATE_USED;
 
     if (reader_has(reader, JOB_GPUS))
         fate = lookup_cell(reader, JOB_GPUS, values, error);

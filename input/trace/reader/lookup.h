@@ -12,11 +12,12 @@ bool lookups_prepare(struct trace_reader *reader, struct error *error);
 void lookups_release(struct trace_reader *reader);
 
 /* Put the key's cell, of the row in hand, in `values`, unless it is empty. */
-enum fate lookup_cell(struct trace_reader *reader, enum job_key key, struct job_values *values,
-                      struct error *error);
+enum row_fate lookup_cell(struct trace_reader *reader, enum job_key key, struct job_values *values,
+                          struct error *error);
 
 /* The same for the GPUs, as the format has them. A row that has none is left out. */
-enum fate lookup_gpus(struct trace_reader *reader, struct job_values *values, struct error *error);
+enum row_fate lookup_gpus(struct trace_reader *reader, struct job_values *values,
+                          struct error *error);
 
 /* A job that never ran was granted nothing. After this call, its GPUs, CPUs and memory are looked
  * up in the column of what it asked for. A second call goes back to what jobs were granted.

@@ -11,7 +11,7 @@
 enum { FIELD_START = JOB_KEY_COUNT, FIELD_END, FIELD_WAIT, FIELD_ELIGIBLE, FIELD_COUNT };
 
 /* What becomes of a row. All but the first two leave it out. */
-enum fate {
+enum row_fate {
     FATE_USED,
     FATE_JOINED, /* its work belongs to the job of another row */
     FATE_STEP,
@@ -102,14 +102,14 @@ struct trace_format {
     /* Does that reader's row in hand still wait, so that its start is only a forecast? */
     bool (*is_pending)(const struct trace_reader *reader, const struct table *table);
     /* Before anything is read of the row. */
-    enum fate (*screen)(struct trace_reader *reader, struct error *error);
+    enum row_fate (*screen)(struct trace_reader *reader, struct error *error);
     /* A cell's text as the parser of job keys knows it, if the format writes it in another way. */
     const char *(*respell)(const char *heading, const char *text, struct spelled_value *spelled);
     /* After its GPUs, and its times, have been read in the usual way. */
-    enum fate (*adjust_gpus)(struct trace_reader *reader, struct job_values *values,
-                             struct error *error);
-    enum fate (*adjust_times)(struct trace_reader *reader, struct row_times *times,
-                              struct error *error);
+    enum row_fate (*adjust_gpus)(struct trace_reader *reader, struct job_values *values,
+                                 struct error *error);
+    enum row_fate (*adjust_times)(struct trace_reader *reader, struct row_times *times,
+                                  struct error *error);
     /* For a row that never ran: was its job cancelled while it waited? If so, this gives its
      * submit, and the time of the cancellation as its end. It needs `identify`.
      */

@@ -182,8 +182,8 @@ static bool needs_end(const struct trace_reader *reader)
 }
 
 /* A log leaves the submit and the start empty for a job that was running when the log began. */
-static enum fate begin_with_log(struct trace_reader *reader, struct row_times *times,
-                                struct error *error)
+static enum row_fate begin_with_log(struct trace_reader *reader, struct row_times *times,
+                                    struct error *error)
 {
     if (times->submit != NO_TIME_S || !reader_has(reader, JOB_SUBMIT) ||
         !reader_has(reader, FIELD_END) || reader_has_default(reader, JOB_SUBMIT))
@@ -200,8 +200,8 @@ static enum fate begin_with_log(struct trace_reader *reader, struct row_times *t
     return FATE_USED;
 }
 
-static enum fate read_cells(struct trace_reader *reader, struct row_times *times,
-                            struct error *error)
+static enum row_fate read_cells(struct trace_reader *reader, struct row_times *times,
+                                struct error *error)
 {
     const struct zone *zone = reader->request->zone;
 
@@ -267,11 +267,12 @@ static struct row_times no_times(void)
     return (struct row_times){NO_TIME_S, NO_TIME_S, NO_TIME_S, NO_TIME_S, .duration_s = NO_TIME_S};
 }
 
-enum fate row_times_read(struct trace_reader *reader, struct row_times *times, struct error *error)
+enum row_fate row_times_read(struct trace_reader *reader, struct row_times *times,
+                             struct error *error)
 {
     *times = no_times();
 
-    enum fate fate = read_cells(reader, times, error);
+    enum row_fate fate = read_cells(reader, times, error);
     if (fate != FATE_USED)
         return fate;
     if (times->start != NO_TIME_S) {

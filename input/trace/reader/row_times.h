@@ -5,7 +5,8 @@
 #include "input/trace/reader/reader.h"
 
 /* Read the times of the row in hand. After a failure, `submit` is still set if it could be read. */
-enum fate row_times_read(struct trace_reader *reader, struct row_times *times, struct error *error);
+enum row_fate row_times_read(struct trace_reader *reader, struct row_times *times,
+                             struct error *error);
 
 /* The quick way for a large and simple trace: whole seconds for the submit and the duration, and no
  * other time. False if the row needs row_times_read.

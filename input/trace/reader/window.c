@@ -139,7 +139,8 @@ static void carry_over(struct trace_reader *reader, struct recorded_job *job, in
     job->submit = time;
 }
 
-enum fate window_admit(struct trace_reader *reader, struct recorded_job *job, struct error *error)
+enum row_fate window_admit(struct trace_reader *reader, struct recorded_job *job,
+                           struct error *error)
 {
     int64_t start_unix_s = reader->request->start_unix_s;
     struct interval window;

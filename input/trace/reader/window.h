@@ -14,7 +14,8 @@ bool window_prepare(struct trace_reader *reader, struct error *error);
 /* FATE_USED if the job is replayed, in which case a job that is carried over has been cut to the
  * window. Otherwise the reason why it is not, and the job is unchanged.
  */
-enum fate window_admit(struct trace_reader *reader, struct recorded_job *job, struct error *error);
+enum row_fate window_admit(struct trace_reader *reader, struct recorded_job *job,
+                           struct error *error);
 
 /* Would a job with this submit be left out, whatever its other times? */
 bool window_excludes(struct trace_reader *reader, int64_t submit);
