@@ -17,7 +17,7 @@ void *arena_copy(struct arena *arena, const void *items, size_t count, size_t it
 
 /* A copy of `length` bytes, with a NUL after them. */
 char *arena_text(struct arena *arena, const char *text, size_t length);
-/* A copy of all of a text; NULL for NULL. */
+/* A copy of a whole text. It returns NULL for NULL. */
 char *arena_string(struct arena *arena, const char *text);
 __attribute__((format(printf, 2, 3))) char *arena_printf(struct arena *arena, const char *format,
                                                          ...);

@@ -35,7 +35,7 @@ struct cron_reader {
     struct error *error;
 };
 
-/* Begins the message; the caller adds the cause and the mend. */
+/* Begin the message. The caller adds how to fix it. */
 static bool refuse(const struct cron_reader *reader, const char *cause)
 {
     return error_input(reader->error, "in \"%s\", the %s \"%.*s\" %s", reader->line,
@@ -111,7 +111,7 @@ static bool read_field(struct cron_reader *reader, uint64_t *values)
     return strchr(SPACES, *reader->at) || refuse_value(reader);
 }
 
-/* Gives the number of words, and where the first five begin. */
+/* Returns the number of words, and where the first five begin. */
 static size_t split_words(const char *line, const char *words[CRON_FIELD_COUNT])
 {
     size_t count = 0;

@@ -45,7 +45,7 @@ static void append_place(struct error *error, struct place place)
 void error_write(struct error *error, enum error_kind kind, struct place place, const char *format,
                  ...)
 {
-    /* Built aside, so that the new message may quote the old one. */
+    /* The message is built in a second struct, so that it may quote the old one. */
     struct error fresh = {.kind = kind};
     va_list arguments;
 

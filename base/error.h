@@ -1,7 +1,7 @@
 /* error.h - why something could not be done, in words for the user.
  *
  * The caller owns the struct. A function that can fail takes it last and returns false or NULL,
- * most simply with `return error_at(error, place, ...)`. A message gives the cause, then the mend.
+ * most simply with `return error_at(error, place, ...)`. A message gives the cause, then the fix.
  * Bad input is an error; a bug asserts.
  */
 #ifndef BASE_ERROR_H

@@ -9,7 +9,7 @@
 
 #include "base/cron.h"
 
-/* An interval's end; or its start, if it is endless. */
+/* The end of an interval, or its start if it has no end. */
 static inline int64_t interval_last_named_s(struct interval interval)
 {
     return interval.to_s < NEVER_S ? interval.to_s : interval.from_s;

@@ -1,6 +1,6 @@
-/* edit.h - put a value in a YAML tree by a path of keys and places, copying only what changes.
+/* edit.h - set a value in a YAML tree by a path of keys and indexes. Only what changes is copied.
  *
- * override.h adds the paths that go by name, and is the one user of this.
+ * override.h adds the paths that contain the name of a quota, pool or workload.
  */
 #ifndef INPUT_EDIT_H
 #define INPUT_EDIT_H

@@ -6,7 +6,7 @@
 #include "model/goal.h"
 
 /* Read `FIGURE < VALUE`. A quota, job or user that it names must be in `scenario`. The goal's
- * strings go in `arena`. A failure has no place.
+ * strings go in `arena`. An error names no file or line.
  */
 bool goal_parse(const char *text, const struct scenario *scenario, struct arena *arena,
                 struct goal *goal, struct error *error);

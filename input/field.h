@@ -1,4 +1,4 @@
-/* field.h - typed values out of a YAML tree, with errors that give place, key, cause and mend.
+/* field.h - typed values out of a YAML tree, with errors that give place, key, cause and fix.
  *
  * Given NULL, a getter succeeds and leaves the default that is already in its result, so an
  * optional key reads as: field_duration(yaml_get(map, "prepare"), 0, &prepare_s, error).
@@ -9,7 +9,7 @@
 #include "base/parse/value.h"
 #include "input/yaml.h"
 
-/* "file:line:column: key: message". It is false. */
+/* "file:line:column: key: message". It returns false. */
 #define field_error(error, node, ...) (error_input(error, __VA_ARGS__), field_failed(node, error))
 
 /* Put a node's place and key before the message of a failure, such as one of value.h. */

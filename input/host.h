@@ -8,9 +8,9 @@
 #define MAX_CPUS INT64_C(1000000000)
 #define MAX_HOST_BYTES INT64_C(1000000000000000000)
 
-/* A number of CPUs, such as 8, 0.5 or Kubernetes' 500m. A failure has no place. */
+/* A number of CPUs, such as 8, 0.5 or Kubernetes' 500m. An error names no file or line. */
 bool host_parse_cpus(const char *text, int64_t *microcpus, struct error *error);
-/* A size with its unit, or a plain 0. A failure has no place. */
+/* A size with its unit, or a plain 0. An error names no file or line. */
 bool host_parse_memory(const char *text, int64_t *bytes, struct error *error);
 
 /* Read what a node or a pool has, or what a limit allows. A node that is NULL or `none` leaves its

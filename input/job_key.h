@@ -5,7 +5,7 @@
 #include "base/parse/value.h"
 
 enum job_key {
-    /* What jobs have in common. */
+    /* Many jobs share the values of these keys. Together they make a request (jobs/requests.h). */
     JOB_QUOTA,
     JOB_POOL,
     JOB_QOS, /* this and the next are the ids of names in the job terms */
@@ -34,7 +34,7 @@ enum job_key {
     JOB_MIN_RUNTIME,
     JOB_IDLE_THRESHOLD,
     JOB_REPLICAS, /* see services.c */
-    /* What is each job's own. */
+    /* These are stored for each job. */
     JOB_NAME,
     JOB_USER,
     JOB_SUBMIT,      /* as job_time gives it */
@@ -121,7 +121,8 @@ static inline int64_t job_values_or(const struct job_values *values, enum job_ke
     return job_values_have(values, key) ? values->of[key] : otherwise;
 }
 
-/* Just the values of a set of keys, in their order. A million entries cannot each have them all. */
+/* The values of only the keys that are given, in order of key. A million entries would take too
+ * much memory with a `job_values` each. */
 struct packed_values {
     job_keys given;
     const int64_t *words;

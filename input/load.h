@@ -15,7 +15,7 @@
 #include "input/field.h"
 #include "model/scenario.h"
 
-/* Borrowing and overcommitting may both go past the whole. */
+/* A percentage may be above 100, because a quota may borrow or be overcommitted. */
 #define MOST_SIZE_PERCENT 1000
 
 struct load {
@@ -35,9 +35,8 @@ struct load {
 __attribute__((format(printf, 3, 4))) void load_note(struct load *load, bool is_warning,
                                                      const char *format, ...);
 
-/* The id that bears a name, in constant time. Where there is none, NO_ID and an error that has no
- * place and names the likely one; `error` may be NULL, which makes a miss cheap.
- */
+/* The id of a name, in constant time. If there is none, it returns NO_ID, with an error that
+ * suggests a name and has no place. `error` may be NULL, which makes a failed look-up cheap. */
 uint32_t load_find_quota(const struct load *load, const char *name, struct error *error);
 uint32_t load_find_pool(const struct load *load, const char *name, struct error *error);
 
@@ -76,7 +75,7 @@ bool load_borrowing(const struct load *load, const struct yaml *node, const int6
 bool load_lending(const struct load *load, const struct yaml *node, int64_t *ppm, int64_t *mgpus,
                   struct error *error);
 
-/* The limit on a cluster's GPUs, of which `node` gave the latest. */
+/* Check a total against the limit on a cluster's GPUs. An error points at `node`. */
 bool load_check_total(const struct yaml *node, int64_t mgpus, struct error *error);
 
 #endif

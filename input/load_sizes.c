@@ -4,7 +4,7 @@
 
 enum size_use { USE_GPUS, USE_BORROW, USE_LEND };
 
-/* One written size, before it meets a pool. */
+/* A size as it is written, before it is worked out for any pool. */
 struct size {
     bool is_share;
     int64_t amount; /* millionths of the whole, or else thousandths of a GPU */

@@ -7,7 +7,7 @@
 #include "input/edit.h"
 #include "input/pools.h"
 
-/* Among quotas, pools or workloads. */
+/* The quotas, pools or workloads that a path selects. */
 struct chosen {
     const char *name; /* of those to change; NULL for all */
     const char *rest; /* of the path, after that */
@@ -44,7 +44,7 @@ static void make_list(const struct edit *edit, struct yaml *node)
         edit_add(edit, node, only);
 }
 
-/* `*` is for the entries that are written, even after a default root has been spelt out. */
+/* `*` selects the entries that the file has, and so never a default root that spell_out added. */
 static bool is_chosen(const struct chosen *chosen, const struct yaml *entry)
 {
     if (chosen->name)
@@ -128,7 +128,7 @@ void quota_index_free(struct quota_index *index)
     *index = (struct quota_index){0};
 }
 
-/* The lists become the edit's own, so their entries stay in place until a list is replaced. */
+/* The lists are copied here, so pointers to their entries stay valid until a list is replaced. */
 static void index_quotas(struct edit *edit, struct yaml *list, struct quota_index *index)
 {
     make_list(edit, list);

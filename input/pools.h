@@ -12,9 +12,9 @@ struct node_group {
     struct host host;
 };
 
-/* Fill in the scenario's pools, and give them back for what is known only later: their calendars
- * and, where `node` lists none, the size of the one flat pool that stands in. NULL on failure.
- */
+/* Fill in the scenario's pools, and return them so that the caller can add what is known only
+ * later: their calendars, and the size of the default pool if `node` lists none. It is NULL on
+ * failure. */
 struct pool *pools_read(struct load *load, const struct yaml *node, struct error *error);
 
 /* Add their calendars, once the start is settled. */

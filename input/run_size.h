@@ -17,15 +17,14 @@ struct run_size {
     double changes;      /* restarts of jobs, and changes of capacity */
 };
 
-/* Refuse a run that needs more memory than the process may have. A failure has no place. */
+/* Refuse a run that needs more memory than the process may have. An error names no file or line. */
 bool run_size_check_memory(struct run_size size, struct error *error);
 
 /* The jobs of a scenario whose specs are resolved. It takes linear time. */
 struct run_size run_size_of_jobs(const struct scenario *scenario);
 
-/* Its `duration`. Where it has none, the time that its work is likely to take at the least, which
- * takes linear time to find.
- */
+/* The scenario's `duration`. If it has none, a low estimate of the time that its jobs take, which
+ * needs linear time to find. */
 int64_t run_size_length_s(const struct scenario *scenario);
 
 #endif

@@ -65,7 +65,7 @@ static const char *name_of_file(struct arena *arena, const char *path)
 }
 
 /* YAML copied from a web page has no-break spaces in its indents and after its colons. */
-static void mend_spaces(char *text)
+static void replace_no_break_spaces(char *text)
 {
     static const char no_break[] = "\u00a0";
     char *out = text;
@@ -85,7 +85,7 @@ static struct source *source_create(const char *path, char *text, struct error *
 {
     struct source *source = memory_zeroed(1, sizeof *source);
 
-    mend_spaces(text);
+    replace_no_break_spaces(text);
     source->text = text;
     source->path = arena_string(&source->arena, path);
     source->name = name_of_file(&source->arena, path);

@@ -161,7 +161,8 @@ static bool take_time(const char **at, struct written *date)
     return minute <= 59 && second <= 60 && date->time_s <= DAY_S;
 }
 
-/* Z, UTC, +01:00, -0530 or GMT+2, if one is next. A zone's name after an offset says no more. */
+/* Take Z, UTC, +01:00, -0530 or GMT+2, if one is next. The name of a zone after an offset is
+ * ignored. */
 static bool take_offset(const char **at, struct written *date)
 {
     int64_t hours, minutes = 0;

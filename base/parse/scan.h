@@ -104,7 +104,7 @@ struct decimal {
 /* Step over a number if one is next, and it can be read in only one way. */
 bool take_decimal(const char **at, struct decimal *decimal);
 
-/* Its size times `scale`, to the nearest whole, or DECIMAL_HUGE if that is less. */
+/* Its absolute value times `scale`, rounded to a whole number, and at most DECIMAL_HUGE. */
 #define DECIMAL_HUGE ((int128)INT64_MAX * INT64_MAX)
 int128 decimal_times(struct decimal decimal, int64_t scale);
 double decimal_to_real(struct decimal decimal);
@@ -113,19 +113,20 @@ double decimal_to_real(struct decimal decimal);
 #define FIRST_LIKELY_UNIX_S INT64_C(600000000)
 #define LAST_UNIX_S INT64_C(4102444800) /* 2100 */
 
-/* So many units, to the nearest second. */
+/* That number of units, rounded to whole seconds. */
 int128 decimal_seconds(struct decimal count, int64_t unit_ns);
-/* Is so many units a likely Unix time? */
+/* Is that number of units likely to be a Unix time? */
 bool is_likely_unix_time(struct decimal count, int64_t unit_ns);
-/* The unit, from seconds to nanoseconds, in which it is one; a second if there is none. */
+/* The unit, from seconds to nanoseconds, in which it is a likely Unix time. It is a second if there
+ * is no such unit. */
 int64_t likely_time_unit_ns(struct decimal count);
 
-/* Write `"text" ` and the rest, cutting a long text short. It is false. */
+/* Write `"text" ` and the rest, cutting a long text short. It returns false. */
 #define value_error(error, text, ...)                                                              \
     (value_quote(error, text), error_append(error, __VA_ARGS__), failure())
 void value_quote(struct error *error, const char *text);
 
-/* The failure for text that is not `expected`, with the mend if its cause is a usual one. */
+/* Say that the text is not `expected`. For a common mistake, also say how to fix it. */
 void value_refuse(struct error *error, const char *text, const char *expected);
 #define value_is_not(error, text, expected) (value_refuse(error, text, expected), failure())
 

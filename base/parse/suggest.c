@@ -28,9 +28,8 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 }
 
 /* How far `word` is from what was typed, or SIZE_MAX if it is too far to be meant. A word that
- * holds the other, as `idle_timeout` does `timeout`, is near, but less so than any slip of the
- * hand.
- */
+ * contains the other, as `idle_timeout` contains `timeout`, counts as near, but as further than any
+ * typing mistake. */
 static size_t remoteness(const char *typed, const char *word)
 {
     size_t typed_length = strlen(typed), word_length = strlen(word);

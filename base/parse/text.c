@@ -204,8 +204,8 @@ static int32_t from_windows_1252(uint8_t byte)
     return byte >= 0x80 && byte < 0xa0 ? from_0x80[byte - 0x80] : byte;
 }
 
-/* Decode UTF-8, taking each byte that is none of it as Windows-1252, and join accents to their
- * letters, so that a name is the same however it was typed. `bytes` may be the decoded text itself.
+/* Decode UTF-8, and read each byte that is not valid UTF-8 as Windows-1252. Accents are joined to
+ * their letters, so that a name is the same however it was typed. `bytes` may point into `decoded`.
  */
 static void decode_bytes(struct text_file *file, const char *bytes, size_t count)
 {

@@ -21,7 +21,8 @@ bool text_read(struct text_file *file, char *bytes, size_t room, size_t *length,
 /* Does an unread file begin as JSON does, after any comments? */
 bool text_is_json(const struct text_file *file);
 
-/* The rest of the file with a NUL after it, to free(); NULL on failure. `length` may be NULL. */
+/* The rest of the file with a NUL after it, which the caller frees; NULL on failure. `length` may
+ * be NULL. */
 char *text_read_all(struct text_file *file, size_t max_bytes, size_t *length, struct error *error);
 /* The same for all of the file at `path`. */
 char *text_load(const char *path, size_t max_bytes, size_t *length, struct error *error);

@@ -1,7 +1,7 @@
 /* value.h - the one parser of written values, for YAML, flags and table cells alike.
  *
  * Each function reads the whole of `text`, less the spaces around it: a half-read value is an
- * error. A failure quotes the text and gives the cause and the mend, but has no place. Add that
+ * error. A failure quotes the text and gives the cause and the fix, but has no place. Add that
  * with value_error_at. Nothing here allocates, keeps state or depends on the locale.
  */
 #ifndef BASE_PARSE_VALUE_H
@@ -14,7 +14,7 @@
 
 struct zone;
 
-/* Put "file:line:column: key: " before the message of a failure. It is false. */
+/* Put "file:line:column: key: " before the message of a failure. It returns false. */
 #define value_error_at(error, place, key) error_at(error, place, "%s: %s", key, (error)->text)
 
 /* Numbers may have a sign, decimals, an exponent and grouped digits (1_000, 1 000, 1,000,000). A
@@ -23,7 +23,7 @@ struct zone;
 
 /* From `min` to `max`. 8.0 is whole, and 8.5 is an error. */
 bool value_whole(const char *text, int64_t min, int64_t max, int64_t *whole, struct error *error);
-/* Any 64 bits. */
+/* A whole number from 0 to 2^64 - 1. */
 bool value_seed(const char *text, uint64_t *seed, struct error *error);
 /* A number of 0 or more times `scale`, such as PPM, to the nearest whole. `max` is not scaled. One
  * that is above 0 and would round to 0 is an error.
@@ -43,7 +43,8 @@ enum decimal_mark { DECIMAL_UNKNOWN, DECIMAL_POINT, DECIMAL_COMMA, DECIMAL_MARK_
 extern const char *const decimal_mark_names[DECIMAL_MARK_COUNT];
 /* The decimal mark that this number proves, if any. */
 enum decimal_mark value_decimal_mark(const char *text);
-/* The point of 1.500 or the comma of 1,500, which could be either kind of mark; else NULL. */
+/* The point of 1.500 or the comma of 1,500, which could be a decimal mark or could separate
+ * thousands. It is NULL for any other number. */
 const char *value_unclear_mark(const char *text);
 
 #define SECOND_NS INT64_C(1000000000)

@@ -86,7 +86,8 @@ static enum decimal_mark decimal_mark_of(struct table_state *state, uint32_t col
         seek_decimal_marks(state);
     if (state->styles[column].decimal_mark)
         return state->styles[column].decimal_mark;
-    /* Semicolons are what a spreadsheet writes where the point stands between thousands. */
+    /* Spreadsheets separate cells with semicolons in the countries where a point separates
+     * thousands. */
     bool is_point = is_comma_separated || (unclear == '.' && state->splitter.separator != ';');
     return is_point ? DECIMAL_POINT : DECIMAL_UNKNOWN;
 }

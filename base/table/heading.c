@@ -121,7 +121,7 @@ uint32_t table_find(const struct table *table, const char *word)
     return find_from(table, 0, word, true);
 }
 
-/* A heading that stands twice leaves it open which column is meant. */
+/* If a heading appears twice, it is not clear which column is meant. */
 static bool check_single(const struct table *table, uint32_t column, struct error *error)
 {
     const char *heading = table->columns[column].heading;

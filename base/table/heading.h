@@ -5,7 +5,7 @@
 #include "base/arena.h"
 #include "base/table/table.h"
 
-/* A cell less the mark of a header that is written as a comment: "# job_id" is job_id. */
+/* A cell without the mark that makes a header a comment, so "# job_id" gives job_id. */
 const char *heading_uncommented(const char *text);
 
 struct column column_of_heading(struct arena *arena, const char *heading);

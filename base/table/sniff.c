@@ -5,7 +5,7 @@
 
 enum { SAMPLE_ROWS = 60, SAMPLE_LINES = 2000 };
 
-/* A line, as one separator cuts it. */
+/* A line, as it is split with one separator. */
 struct sampled_line {
     const char *text;
     uint32_t number, width;
@@ -82,7 +82,8 @@ static void take_sample(struct splitter *splitter, const char *text, bool is_all
         sample->end = text;
 }
 
-/* The width that most rows have; of equals, that of the later, since titles come first. */
+/* The number of cells that most rows have. In a tie the later rows win, because titles come first.
+ */
 static uint32_t usual_width(const struct table_sample *sample)
 {
     uint32_t usual = 0, most = 0;
@@ -193,7 +194,7 @@ struct sniffed_layout sniff_layout(struct splitter *splitter, const char *text, 
                 best = *line;
         }
     }
-    /* The sample in hand is the one cut at spaces. */
+    /* The last sample is the one that was split at spaces. */
     const struct sampled_line *numbers =
         options->implied_header && best.wanted < 2
             ? first_line_of_numbers(&sample, options->implied_header)

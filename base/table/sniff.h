@@ -1,4 +1,4 @@
-/* sniff.h - tell a table's separator and header from its first lines. */
+/* sniff.h - find a table's separator and header from its first lines. */
 #ifndef BASE_TABLE_SNIFF_H
 #define BASE_TABLE_SNIFF_H
 

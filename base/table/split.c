@@ -28,10 +28,9 @@ static bool is_line_end(const char *at)
     return *at == '\n' || (*at == '\r' && at[1] != '\n');
 }
 
-/* The quote that closes the cell opened at `open`, or the NUL if the text ends first. NULL if the
- * quote is just a character: the cell would end in mid-word, or run on from a line that is a full
- * row for a row's worth of cells.
- */
+/* The quote that closes the cell opened at `open`, or the NUL if the text ends first. It is NULL if
+ * the opening quote is an ordinary character. That is so if the closing quote is in the middle of a
+ * cell, or if the first line is already a full row and the quotes would swallow another. */
 static const char *find_closing_quote(const struct splitter *splitter, const char *open)
 {
     uint32_t separators = 0;
@@ -166,7 +165,8 @@ static bool is_clean(char c, char separator)
     return (signed char)c > '"' && c != separator;
 }
 
-/* The same for a row with nothing to unquote or trim, a word at a time. NULL for any other row. */
+/* The fast way to split a row that has nothing to unquote or trim, eight bytes at a time. It
+ * returns NULL for any other row. */
 static const char *split_clean(struct splitter *splitter, const char *row)
 {
     const char separator = splitter->separator;
@@ -224,9 +224,9 @@ static void split_by_rule(struct splitter *splitter, const char *row, size_t len
     }
 }
 
-/* Cells may be empty or hold spaces. But a row that does not line up with the rule is cut at its
- * spaces, and so is one that does so only because it is short.
- */
+/* Split a row of fixed widths, whose cells may be empty or contain spaces. A row that does not line
+ * up with the dashes is split at its spaces instead. So is a short row that has a word for every
+ * column. */
 static const char *split_fixed(struct splitter *splitter, const char *row, bool is_all)
 {
     const char *next = split_any(splitter, row, is_all);

@@ -1,4 +1,4 @@
-/* split.h - cut one row of text into cells. It leaves the text as it is, so it can be cut again. */
+/* split.h - split one row of text into cells. The text is not changed, so it can be split again. */
 #ifndef BASE_TABLE_SPLIT_H
 #define BASE_TABLE_SPLIT_H
 
@@ -19,15 +19,15 @@ struct splitter {
 
 void splitter_set_separator(struct splitter *splitter, char separator);
 
-/* Cut the row that begins at `row`, and give where the next begins. A NUL ends the text, and a word
- * can be read there. Unless `is_all`, more may follow it, so a row that touches the NUL gives NULL.
- */
+/* Split the row that begins at `row`, and return where the next one begins. The text ends in a NUL,
+ * at which eight bytes can be read. Unless `is_all`, more text may follow, so the result is NULL
+ * for a row that reaches the NUL. */
 const char *split_row(struct splitter *splitter, const char *row, bool is_all);
 
 /* Does the line leave a space wherever a rule of dashes and spaces has one? */
 bool split_fits_rule(const char *line, const char *rule);
 
-/* Is the row in hand, which begins at `row`, a comment? */
+/* Is the current row, which begins at `row`, a comment? */
 bool split_is_comment(const struct splitter *splitter, const char *row);
 /* Is it empty, or a rule of dashes, or a code fence? */
 bool split_is_filler(const struct splitter *splitter);

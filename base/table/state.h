@@ -27,7 +27,7 @@ struct table_state {
 
     char *buffer;
     size_t room;                  /* in it, and in the splitter's `texts` */
-    const char *row, *next, *end; /* in `buffer`: the row in hand, the next one, and the NUL */
+    const char *row, *next, *end; /* in `buffer`: the current row, the next one, and the NUL */
     bool is_all;                  /* nothing follows `end` */
     bool holds_all;               /* the buffer has the whole text, from its first byte */
     VEC(char) comments;

@@ -14,7 +14,8 @@
 #define MAX_ROW_BYTES (1 << 20)
 #define NO_COLUMN NO_ID
 
-/* A spreadsheet counts days, with 1970 at the first of these. The others are 2000 and 2050. */
+/* A spreadsheet stores a date as a number of days. These are the numbers for 1970, 2000 and 2050.
+ */
 enum { SERIAL_OF_1970 = 25569, FIRST_LIKELY_SERIAL = 36526, LAST_LIKELY_SERIAL = 54789 };
 
 /* How a file's values are spelled. All zeroes is UTC, with the rest told from the file. */
@@ -35,22 +36,22 @@ struct table_options {
     const char *implied_header;
 };
 
-/* Unquoted and trimmed, with a NUL after it. It lasts until the next row is read. A whole word may
- * be read at `text`, however short that is.
- */
+/* The text has no quotes or outer spaces, and ends in a NUL. It lasts until the next row is read.
+ * Eight bytes may always be read at `text`, even if the cell is shorter. */
 struct cell {
     const char *text;
     uint32_t length;
     uint32_t offset; /* in the row as it is written */
 };
 
-/* The bytes of a cell that is shorter than a word, as one number. */
+/* The bytes of a cell that has fewer than eight, as one number. */
 static inline uint64_t cell_word(struct cell cell)
 {
     return word_at(cell.text) & ((UINT64_C(1) << cell.length * 8) - 1);
 }
 
-/* Is it just one to eight digits? They are added up in pairs, then in fours. */
+/* Read a cell that consists of one to eight digits. All are converted at once: first in pairs, then
+ * in groups of four. */
 static inline bool cell_is_whole(struct cell cell, int64_t *whole)
 {
     if (cell.length == 0 || cell.length > WORD_BYTES)
@@ -65,7 +66,8 @@ static inline bool cell_is_whole(struct cell cell, int64_t *whole)
     return true;
 }
 
-/* Its length less a ".0", which pandas writes after each whole number of a column that has gaps. */
+/* The length of a cell without a final ".0", which pandas writes after each whole number in a
+ * column that has empty cells. */
 size_t cell_length_as_whole(struct cell cell);
 
 struct column {
@@ -79,12 +81,12 @@ struct table {
     const char *path;
     const struct column *columns;
     uint32_t column_count;
-    const struct cell *cells; /* of the row in hand, by column */
+    const struct cell *cells; /* of the current row, by column */
     uint32_t line;            /* on which that row, or else the header, begins */
     const char *preamble;     /* the lines above the header */
     bool is_implied;          /* the file has no header, and the implied one stands in */
     bool is_fixed_width;      /* a rule below the header marks where each column begins and ends */
-    /* Of the row in hand, from 0, where exports were joined. Each repeated header begins another,
+    /* Of the current row, from 0, where exports were joined. Each repeated header begins another,
      * and so does each file of a table that is in memory.
      */
     uint32_t export_number;
@@ -115,7 +117,7 @@ enum table_step {
 };
 enum table_step table_next(struct table *table, struct error *error);
 
-/* Does the file end within the row in hand, with no line end after it? */
+/* Does the file end within the current row, with no line end after it? */
 bool table_ends_in_row(const struct table *table);
 
 /* The comments that were passed over among the rows since the last call, up to 64 KiB of them. The
@@ -123,12 +125,12 @@ bool table_ends_in_row(const struct table *table);
  */
 const char *table_take_comments(struct table *table);
 
-/* For a look ahead: the next row that can be read, if there is one. */
+/* Move to the next row that can be read, and pass over bad rows. It returns false at the end. */
 bool table_next_good(struct table *table);
 
-/* Cut the row in hand again, with its extra cells as part of this column, in a format that does not
- * quote its separator. False if the row is still not as wide as the header.
- */
+/* Split the current row again, and take its extra cells as part of this column. This is for a
+ * format that does not quote its separator. It returns false if the row is still not as wide as the
+ * header. */
 bool table_absorb(struct table *table, uint32_t column);
 
 /* A list of headings, the likeliest first. */
@@ -141,26 +143,26 @@ bool heading_is(const char *heading, const char *word);
 bool heading_is_any(const char *heading, const char *const *words);
 /* The first column with such a heading, or NO_COLUMN. */
 uint32_t table_find(const struct table *table, const char *word);
-/* The same for the earliest of a list that ends in NULL. Unless `is_time`, a column with a unit of
- * time is another thing, as gpu_hours is not gpus. A heading that stands twice is an error.
- */
+/* The same for the first word of a list that has a column. The list ends in NULL. Unless `is_time`,
+ * a column with a unit of time does not match, so gpu_hours is not taken for gpus. A heading that
+ * appears twice is an error. */
 bool table_pick(const struct table *table, const char *const *words, bool is_time, uint32_t *column,
                 struct error *error);
 /* The same for a column that the user names at `named_at`: a failure lists the headings. */
 bool table_require(const struct table *table, const char *word, struct place named_at,
                    uint32_t *column, struct error *error);
 
-/* Add the headings to a message, and the one that is nearest to `wanted`. It is false. */
+/* Add the headings to a message, and the one that is nearest to `wanted`. It returns false. */
 bool table_list_headings(const struct table *table, const char *wanted, struct error *error);
 
 struct place table_header_place(const struct table *table);
-/* Where the row in hand is. */
+/* Where the current row is. */
 struct place table_row_place(const struct table *table);
-/* Where a cell of the row in hand is. */
+/* Where a cell of the current row is. */
 struct place table_place(const struct table *table, uint32_t column);
 /* How many spaces were trimmed from the front of that cell. The table must be a file's. */
 size_t table_indent(const struct table *table, uint32_t column);
-/* Put the cell's place and the heading before the message of a failure. It is false. */
+/* Put the cell's place and the heading before the message of a failure. It returns false. */
 #define table_error(error, table, column)                                                          \
     value_error_at(error, table_place(table, column), (table)->columns[column].heading)
 
@@ -169,13 +171,12 @@ bool cell_is_blank(const char *text);
 /* Is it a unit, such as "min", "[MiB]" or "%"? */
 bool cell_is_unit(const char *text);
 
-/* These read a cell of the row in hand, and their failures have its place. The first value that
- * could be read in two ways (1,500 or 03/04/2026) costs one more pass over the file, for another
- * that tells which.
- */
+/* The functions below read a cell of the current row, and their errors give its place. The first
+ * ambiguous value, such as 1,500 or 03/04/2026, costs one more pass over the file, to find another
+ * value that settles its meaning. */
 
-/* The cell's text, in which a number is spelled as value.h cannot mistake it; NULL on failure.
- * It lasts until the next call. */
+/* The cell's text, with an ambiguous number such as 1,500 rewritten so that value.h reads it
+ * correctly. It is NULL on failure, and lasts until the next call. */
 const char *table_number(struct table *table, uint32_t column, struct error *error);
 /* A bare number is in the column's unit, else in seconds. */
 bool table_duration(struct table *table, uint32_t column, int64_t *seconds, struct error *error);
@@ -185,7 +186,8 @@ bool table_moment(struct table *table, uint32_t column, struct moment *moment, s
  * does not change how table_moment reads them.
  */
 bool table_peek_moment(struct table *table, uint32_t column, struct moment *moment);
-/* Rule out that the column's bare numbers are dates, unless one has been read as such. */
+/* Declare that the column's plain numbers are not dates, unless one has already been read as a
+ * date. */
 void table_count_from_start(struct table *table, uint32_t column);
 /* Has table_moment found that the column's bare numbers are seconds from the start? */
 bool table_counts_seconds(const struct table *table, uint32_t column);

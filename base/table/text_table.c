@@ -7,7 +7,7 @@
 #include "base/table/sniff.h"
 #include "base/table/state.h"
 
-/* Reads are small, so that a row is still in the cache when it is cut. */
+/* Reads are small, so that a row is still in the processor's cache when it is split. */
 enum { READ_BYTES = 32 * 1024, LOW_WATER_BYTES = 4096 };
 enum { MAX_COMMENT_BYTES = 64 * 1024 };
 
@@ -60,12 +60,12 @@ OUT_OF_LINE static bool refill(struct table_state *state, struct error *error)
     return true;
 }
 
-/* Cut the next row, whatever it holds. */
+/* Split the next row into cells, even if it is blank or a comment. */
 static inline enum table_step next_line(struct table_state *state, struct error *error)
 {
     const char *after;
 
-    /* Reading early lets a last row be known as the last. */
+    /* Read before the buffer is empty, so that `is_all` is set by the time of the last row. */
     if (!state->is_all && state->end - state->next < LOW_WATER_BYTES && !refill(state, error))
         return TABLE_FAILED;
     while (!(after = split_row(&state->splitter, state->next, state->is_all)))
@@ -272,7 +272,8 @@ static bool is_no_data(struct table_state *state)
     return true;
 }
 
-/* Empty cells may be added to a row's end, and columns with no heading left off it. */
+/* A row may have extra cells at its end if they are empty. It may lack the last columns if those
+ * have no heading. */
 OUT_OF_LINE static bool check_width(struct table_state *state, struct error *error)
 {
     struct splitter *splitter = &state->splitter;

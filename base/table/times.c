@@ -43,7 +43,7 @@ bool table_duration(struct table *table, uint32_t column, int64_t *seconds, stru
     return value_duration_in(text, unit_ns, seconds, error) || table_error(error, table, column);
 }
 
-/* The order that the first date to prove one proves, in any column. */
+/* The order of day and month in the first date, of any column, that is not ambiguous. */
 static enum date_order seek_date_order(struct table *table)
 {
     enum date_order order = DATE_ORDER_UNKNOWN;
@@ -91,9 +91,9 @@ static bool is_likely_serial(struct decimal number)
     return days >= FIRST_LIKELY_SERIAL && days <= LAST_LIKELY_SERIAL;
 }
 
-/* Are all of a column's numbers recent days as a spreadsheet counts them, and is that more than
- * chance: it is headed as dates, or has fractions too fine for seconds?
- */
+/* Does a column hold a spreadsheet's dates? All of its numbers must be recent days. Since that
+ * could be chance, the heading must also say "date", or a number must have too many decimals to be
+ * seconds. */
 static bool holds_serials(struct table *table, uint32_t column, bool is_headed_date)
 {
     struct error ignored;
@@ -120,7 +120,7 @@ static struct civil unpack_day(int128 packed)
                           .day = (int)(packed % 100)};
 }
 
-/* The first number of a column that is not 0 tells what they all count. */
+/* Decide what a column's numbers count, from the first one that is not 0. */
 static bool find_origin(struct table *table, uint32_t column, struct decimal number,
                         struct error *error)
 {
@@ -146,7 +146,7 @@ static bool find_origin(struct table *table, uint32_t column, struct decimal num
     return true;
 }
 
-/* A number in a column whose origin is a date. False if it is no date. */
+/* A number in a column whose origin is a date. It returns false if it is no date. */
 static bool date_of_number(const struct table_state *state, const struct column_style *style,
                            struct decimal number, struct moment *moment)
 {

@@ -14,7 +14,7 @@ const char *zone_name(const struct zone *zone)
     return zone ? zone->name : "UTC";
 }
 
-/* The whole cycles to take off a time to bring it within the table. */
+/* The whole 400-year cycles that must be subtracted from a time to bring it within the table. */
 static int64_t cycles_past_s(const struct zone *zone, int64_t time_s)
 {
     const int64_t cycle_s = CIVIL_CYCLE_DAYS * DAY_S;

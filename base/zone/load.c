@@ -73,9 +73,8 @@ static const char *find_name(const name_list *names, const char *name)
     return NULL;
 }
 
-/* Nothing is guessed from an offset or from a few letters: Etc/GMT+4 is four hours behind UTC, and
- * PST is a slip away from EST.
- */
+/* No name is suggested for an offset or for a few letters, because it could be badly wrong:
+ * Etc/GMT+4 is four hours behind UTC, and PST differs from EST by one letter. */
 static bool refuse_name(const name_list *names, const char *name, struct place place,
                         struct error *error)
 {

@@ -126,7 +126,8 @@ bool rule_extend(const char *rule, era_list *eras, int64_t *cycle_unix_s)
     size_t listed_count = eras->count;
     int first_year = civil_from_local_s(max64(0, eras->items[eras->count - 1].from_unix_s)).year;
 
-    /* With years to spare on each side, so that a look-up near the cycle's edge is right too. */
+    /* The table has a few more years on each side of the cycle, so that a look-up near its edge is
+     * right. */
     *cycle_unix_s = civil_to_local_s((struct civil){.year = first_year + 2, .month = 1, .day = 1});
     for (int year = first_year; year < first_year + CIVIL_CYCLE_YEARS + 4; year++) {
         summer.from_unix_s = change_local_s(&start, year) - standard.offset_s;

@@ -3,9 +3,8 @@
 #include "input/capacity/windows.h"
 #include "model/calendar.h"
 
-/* A calendar is judged by this many loans, divided by the number of its cron lines. That is about
- * two years, even at one loan a minute.
- */
+/* At most this many loans of a calendar are examined, divided by the number of its cron lines. That
+ * is about two years, even at one loan a minute. */
 #define ENOUGH_LOANS 1000000
 
 static bool read_bounds(const struct load *load, const struct yaml *map, struct calendar *calendar,

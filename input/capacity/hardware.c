@@ -69,12 +69,12 @@ static bool read_speed(const struct yaml *node, struct pool *pool, struct error 
 }
 
 static bool refuse_keys(const struct yaml *map, const char *const *keys, size_t count,
-                        const char *cause_and_mend, struct error *error)
+                        const char *cause_and_fix, struct error *error)
 {
     for (size_t i = 0; i < count; i++)
         if (yaml_get(map, keys[i]))
             return error_at(error, yaml_key_place(yaml_get(map, keys[i])), "%s: %s", keys[i],
-                            cause_and_mend);
+                            cause_and_fix);
     return true;
 }
 

@@ -84,7 +84,7 @@ static bool read_rates(struct load *load, const struct yaml *map, struct failure
                               &process->repair_s, error);
 }
 
-/* A run with no set end is reckoned as a year. */
+/* A run with no `duration` is counted as a year. */
 static bool check_volume(const struct scenario *scenario, const struct yaml *event,
                          const struct failure_process *process, struct targets targets,
                          struct error *error)
@@ -101,7 +101,8 @@ static bool check_volume(const struct scenario *scenario, const struct yaml *eve
                        "the failures of one node, with its unit, as 90d");
 }
 
-/* By the pool's name, so that no event of another pool changes the failures of this one. */
+/* The seed depends on the pool's name, so that an event of another pool does not change the
+ * failures of this one. */
 static uint64_t take_seed(const struct scenario *scenario, uint32_t pool, uint64_t *last_seeds)
 {
     uint64_t first =

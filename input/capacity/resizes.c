@@ -12,7 +12,7 @@ bool resizes_check_count(const resize_list *resizes, struct error *error)
                               "and pool; leave out those that change nothing");
 }
 
-/* What a quota divides with its siblings, at the start: its parent, or for the root the pool. */
+/* What 100% of a quota means: its parent's size at the start, or for the root, the pool's size. */
 static int64_t whole_mgpus(const struct scenario *scenario, uint32_t quota, uint32_t pool)
 {
     uint32_t parent = scenario->quotas[quota].parent;
@@ -87,7 +87,8 @@ static void apply(struct quota_sizes *sizes, struct resize resize)
     if (parent != NO_ID)
         shares[parent].children_mgpus += resize.size_mgpus - share->size_mgpus;
     share->size_mgpus = resize.size_mgpus;
-    /* A size that never holds for a second must not save a job from rejection. */
+    /* Of two sizes for the same second, only the later is kept. Otherwise a job that fits only the
+     * earlier one would not be rejected. */
     if (share->kept > 0 && sizes->kept.items[share->kept - 1].at_s == resize.at_s) {
         sizes->kept.items[share->kept - 1] = resize;
         return;

@@ -7,7 +7,7 @@
 /* In the order written. A time may still be negative. The caller frees the items. */
 typedef VEC(struct resize) resize_list;
 
-/* Refuse a list that has grown too long. A failure has no place. */
+/* Refuse a list that has grown too long. An error names no file or line. */
 bool resizes_check_count(const resize_list *resizes, struct error *error);
 
 /* An event {at, quota, gpus}. */

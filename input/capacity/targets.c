@@ -50,7 +50,8 @@ static bool read_range(const struct yaml *node, struct numbered things, struct i
            field_error(error, node, "%s runs backwards; write the lower number first", text);
 }
 
-/* Runs of numbers join as stretches of time do, so they are held as intervals. */
+/* Ranges of numbers are merged in the same way as periods of time, so they are kept as intervals.
+ */
 static bool read_numbers(struct arena *arena, const struct yaml *node, struct numbered things,
                          struct interval_set *set, struct error *error)
 {

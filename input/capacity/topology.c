@@ -59,7 +59,7 @@ static const char *broken_rule(struct box box)
     return NULL;
 }
 
-/* By the ratios of the sides, in any order. */
+/* How much two shapes differ, by the ratios of their sorted sides. */
 static double shape_distance(struct box wanted, struct box valid)
 {
     double distance = 0;
@@ -71,7 +71,8 @@ static double shape_distance(struct box wanted, struct box valid)
     return distance;
 }
 
-/* By chips alone. A box that is too small loses to any that is not. */
+/* How much two sizes differ, in chips. A box that is too small is further than any that is large
+ * enough. */
 static double size_distance(struct box wanted, struct box valid)
 {
     int64_t spare = box_chips(valid) - box_chips(wanted);

@@ -30,7 +30,7 @@ static size_t row_bytes(const struct quota_tree_reader *tree)
     return tree->load->scenario->pool_count * sizeof *tree->row;
 }
 
-/* The scenario's copy of `row`, which is left empty. */
+/* Return the scenario's copy of `row`, and set `row` to zeroes. */
 static const int64_t *keep_row(struct quota_tree_reader *tree)
 {
     uint32_t id = intern_add(&tree->row_ids, tree->row, row_bytes(tree));
@@ -243,7 +243,8 @@ static bool read_quota(struct quota_tree_reader *tree, const struct yaml *map, u
     return read_children(tree, map, (uint32_t)tree->quotas.count - 1);
 }
 
-/* Known by its address, which no text of a file has. */
+/* The default root is recognised by the address of this name, so a quota of the same name in a file
+ * is not taken for it. */
 static const char default_root_name[] = DEFAULT_ROOT;
 
 bool quotas_is_default_root(const struct yaml *map)

@@ -7,10 +7,9 @@
 /* The root's name, where the file has no one entry at the top. */
 #define DEFAULT_ROOT "cluster"
 
-/* Fill in the scenario's tree, from the file's `top` mapping. `default_pool`, unless NULL, is given
- * the root's size. Gives each quota's own `modules` node or NULL, by quota, to free(); NULL on
- * failure.
- */
+/* Fill in the scenario's tree from the file's `top` mapping. `default_pool`, unless it is NULL,
+ * gets the root's size. The result has each quota's own `modules` node or NULL, and the caller
+ * frees it. It is NULL on failure. */
 const struct yaml **quotas_read(struct load *load, const struct yaml *top,
                                 struct pool *default_pool, struct error *error);
 

@@ -24,7 +24,7 @@ struct derive_request {
 const struct yaml *trace_settings_read(const struct setting *settings, size_t count,
                                        struct arena *arena, struct error *error);
 
-/* Commented YAML, to free(); NULL on failure. */
+/* Commented YAML, which the caller frees; NULL on failure. */
 char *scenario_derive(const struct derive_request *request, struct error *error);
 
 #endif

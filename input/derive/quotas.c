@@ -27,7 +27,7 @@ static void write_use(FILE *out, const struct surveyed_team *team)
             mgpus_to_gpus(team->largest_mgpus));
 }
 
-/* Gives how many there are. A team whose rows were all left out is among them, since the trace is
+/* Returns how many there are. A team whose rows were all left out is among them, since the trace is
  * checked against the tree as it is read.
  */
 static size_t write_children(const struct trace_survey *survey, FILE *out)

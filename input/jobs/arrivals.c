@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* Windows may join for ever, so they are looked for this far ahead at a time. */
+/* Windows that touch may go on without end, so the search looks only this far ahead at a time. */
 #define LOOK_AHEAD_S (30 * DAY_S)
 #define MAX_HOURS 1e8
 #define CRON_SAMPLE_S (365 * DAY_S)
@@ -63,7 +63,7 @@ static bool read_pattern(struct load *load, const struct yaml *map, double scale
            field_duration(every, 1, &arrivals->every_s, error);
 }
 
-/* Where nothing can arrive any more, whatever the limit. */
+/* The time after which no job can arrive, whatever the limit is. */
 static int64_t natural_end_s(const struct arrivals *arrivals)
 {
     struct interval_set dated = arrivals->windows.dated;
@@ -174,7 +174,7 @@ int64_t arrivals_next_s(struct arrivals *arrivals)
     return at_s < arrivals->span.to_s ? at_s : NEVER_S;
 }
 
-/* A century of minutes would take seconds to count, and one year of a cron line is like another. */
+/* Counting every firing of a century would take seconds, so one year is counted and multiplied. */
 static double expected_by_cron(struct arrivals *trial, double enough)
 {
     int64_t length_s = trial->span.to_s - trial->span.from_s;

@@ -33,7 +33,7 @@ int64_t arrivals_next_s(struct arrivals *arrivals);
 double arrivals_expected(const struct arrivals *arrivals, double enough);
 
 /* Refuse windows or hours that would take too long to go through, where each arrival brings
- * `jobs_each` jobs. `*hours` adds up the hours of all entries. A failure has no place.
+ * `jobs_each` jobs. `*hours` adds up the hours of all entries. An error names no file or line.
  */
 bool arrivals_check_size(const struct arrivals *arrivals, double jobs_each, double *hours,
                          struct error *error);

@@ -58,7 +58,7 @@ struct job_feed {
     struct job_values defaults; /* the entry's values */
     job_list *jobs;
     bool may_repeat;   /* the entry may make other than one job of a row */
-    uint32_t numbered; /* jobs so far that bear the entry's name */
+    uint32_t numbered; /* jobs so far that have the entry's name */
     int64_t limit;     /* how many more jobs it may add */
     job_keys started;  /* the keys whose stream has been started */
     struct random streams[JOB_KEY_COUNT];
@@ -84,16 +84,16 @@ bool job_feed_parse(struct job_feed *feed, enum job_key key, const char *text, i
                     struct error *error);
 /* Does the entry itself give this key, for the rows that do not? */
 bool job_feed_has_default(const struct job_feed *feed, enum job_key key);
-/* Add a row's jobs, in amortized constant time each. A failure has no place. A row that is
+/* Add a row's jobs, in amortized constant time each. An error names no file or line. A row that is
  * at fault adds nothing, and the feed can go on. The values that the row does not give are
  * scratch space.
  */
 bool job_feed_add(struct job_feed *feed, struct job_row *row, struct error *error);
 /* The entry's own value of a key, drawn afresh if it is drawn. */
 int64_t job_feed_draw(struct job_feed *feed, enum job_key key, int64_t otherwise);
-/* As seconds from the start, which must be settled. A failure has no place. */
+/* As seconds from the start, which must be settled. An error names no file or line. */
 bool builder_settle_submit(const struct builder *builder, int64_t *submit, struct error *error);
-/* The limits on a table. A failure has no place. */
+/* The limits on a table. An error names no file or line. */
 bool builder_check_count(double job_count, struct error *error);
 bool builder_refuse_names(struct error *error);
 
@@ -101,7 +101,8 @@ bool builder_refuse_names(struct error *error);
 bool replayed_read(struct load *load, const struct yaml *entry, struct job_feed *feed,
                    struct error *error);
 
-/* scale.c: thin out or add to a trace's jobs, whose times are settled. A failure has no place. */
+/* scale.c: thin out or add to a trace's jobs, whose times are settled. An error names no file or
+ * line. */
 bool scale_replayed(struct builder *builder, struct entry *entry, struct error *error);
 
 /* services.c */
@@ -112,7 +113,7 @@ bool services_read_replicas(struct builder *builder, const struct yaml *node, in
  */
 int64_t services_first_date(const struct builder *builder, const struct entry *entry);
 /* Replace each service among the entry's jobs, which are the table's from `first_job` on, with its
- * replicas. A failure has no place.
+ * replicas. An error names no file or line.
  */
 bool services_expand(struct builder *builder, const struct entry *entry, size_t first_job,
                      struct error *error);

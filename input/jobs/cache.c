@@ -8,7 +8,8 @@
 #include "base/zone.h"
 #include "input/jobs/workloads.h"
 
-/* Of tables that nobody uses. The latest is kept whatever its size. */
+/* The limits on the tables that no scenario uses. The most recent one is kept, however large it is.
+ */
 #define MAX_IDLE_TABLES 64
 #define MAX_IDLE_JOBS 4000000
 
@@ -75,7 +76,7 @@ static void write_time_limits(FILE *out, const struct scenario *scenario,
         fprintf(out, "%" PRId64 " ", job_values_or(modules->defaults[i], JOB_MAX_RUNTIME, 0));
 }
 
-/* Everything but the seed that a table depends on. */
+/* A text that has everything that a table depends on, except the seed. */
 static char *make_key(const struct load *load, const struct modules *modules, const char *changes)
 {
     const struct scenario *scenario = load->scenario;
@@ -135,7 +136,8 @@ static struct cache_slot *claim(struct job_cache *cache, char *key, uint64_t see
     return slot;
 }
 
-/* Where building failed, the slot goes, and each thread that waited finds the error for itself. */
+/* If the table could not be built, its slot is removed. Each thread that waited for it then tries
+ * itself, and gets the error. */
 static void fill(struct job_cache *cache, struct cache_slot *slot, struct job_store *store)
 {
     struct cache_slot **link = &cache->slots;

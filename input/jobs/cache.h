@@ -21,7 +21,7 @@ const struct job_store *job_cache_take(struct job_cache *cache, struct load *loa
                                        const struct modules *modules, const struct yaml *workloads,
                                        const char *changes, struct error *error);
 
-/* Let go of a table. One that never came from the cache is passed over. */
+/* Release a table. One that did not come from the cache is ignored. */
 void job_cache_release(struct job_cache *cache, const struct job_table *table);
 
 #endif

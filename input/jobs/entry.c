@@ -24,7 +24,7 @@ static bool read_value(void *context, const struct yaml *node, int64_t *value, s
     return job_value_read(&builder->store->terms, builder->load, reader->key, node, value, error);
 }
 
-/* GPUs come whole unless a bound, or a mean below one GPU, says that fractions are meant. */
+/* A draw gives whole GPUs, unless it has a bound that is a fraction or a mean below one GPU. */
 static void draw_whole_gpus(struct distribution *gpus)
 {
     bool has_min = gpus->min > job_key_range(JOB_GPUS).least || gpus->kind == DISTRIBUTION_UNIFORM;
@@ -125,10 +125,9 @@ static bool check_keys(const struct entry *entry, struct error *error)
            job_keys_check_size(entry->map, error);
 }
 
-/* An entry is known by its name, else by its turn among the traces or among the listed or the
- * generated entries of its quota. So an edit elsewhere, a change of its own policy and a renamed
- * file leave its draws alone.
- */
+/* The seed of an entry comes from its name. Without a name, it comes from the entry's position
+ * among the traces, or among the listed or the generated entries of its quota. So its draws do not
+ * change when another entry is edited, its own policy changes, or its file is renamed. */
 static bool choose_seed(struct builder *builder, struct entry *entry, struct error *error)
 {
     static const char *const keys[] = {"name", "trace", "quota"};

@@ -227,7 +227,7 @@ static bool add_job(struct job_feed *feed, struct job_row *row, uint32_t turn, s
     return true;
 }
 
-/* A fraction is the chance of one more. */
+/* A fractional part is the probability of one more job. */
 static int64_t scale_count(struct job_feed *feed, int64_t count)
 {
     if (feed->entry->scale_ppm == PPM || !entry_scales_count(feed->entry))
@@ -239,7 +239,7 @@ static int64_t scale_count(struct job_feed *feed, int64_t count)
            (fraction_ppm > 0 && (int64_t)random_below(stream(feed, JOB_COUNT), PPM) < fraction_ppm);
 }
 
-/* All of a row's jobs, or none. */
+/* Add all of a row's jobs. After a failure, none of them is left in the table. */
 OUT_OF_LINE static bool add_several(struct job_feed *feed, struct job_row *row, struct error *error)
 {
     struct builder *builder = feed->builder;

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-/* The first two choose the defaults, and the rest say which jobs there are. */
+/* The keys that can have no default. `quota` and `module` choose which defaults apply, and the
+ * others say which jobs there are. */
 #define NO_DEFAULT_KEYS                                                                            \
     (KEY_BIT(JOB_QUOTA) | KEY_BIT(JOB_MODULE) | KEY_BIT(JOB_NAME) | KEY_BIT(JOB_SUBMIT) |          \
      KEY_BIT(JOB_COUNT) | KEY_BIT(JOB_REPLICAS))
@@ -36,7 +37,7 @@ static bool read_values(const struct load *load, const struct yaml *map, struct 
     return true;
 }
 
-/* Lay one `modules` mapping over `defaults`, which goes by module. */
+/* Apply one `modules` mapping on top of `defaults`, which has an item for each module. */
 static bool read_layer(const struct load *load, const struct yaml *map, uint32_t quota,
                        struct modules *modules, const struct job_values **defaults,
                        struct error *error)

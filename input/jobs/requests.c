@@ -6,7 +6,7 @@
 
 #define REST_KEYS ((KEY_BIT(SHARED_KEY_COUNT) - 1) & ~KEY_BIT(JOB_QUOTA))
 
-/* Gives the length in bytes. */
+/* Returns the length in bytes. */
 static size_t pack_rest(const struct job_values *values, int64_t words[SHARED_KEY_COUNT])
 {
     size_t count = 0;
@@ -22,7 +22,7 @@ static uint32_t quota_of(const struct job_values *values)
     return (uint32_t)job_values_or(values, JOB_QUOTA, ROOT_QUOTA);
 }
 
-/* The slot that holds the request, or else the empty one where it belongs. */
+/* The slot that has the request, or else the empty slot where it belongs. */
 static inline uint32_t *find_slot(const struct requests *requests, struct job_request request)
 {
     uint64_t both = (uint64_t)request.rest * MAX_QUOTAS + request.quota;

@@ -40,7 +40,7 @@ static struct interval span_of(const job_list *jobs)
     return span;
 }
 
-/* The same time of another week or day within the span, if it has another. */
+/* Move a time to the same time of another week or day of the span, if there is one. */
 static int64_t move(int64_t at_s, struct interval span, double unit_draw)
 {
     int64_t lap_s = span.to_s - span.from_s < 4 * WEEK_S ? DAY_S : WEEK_S;

@@ -15,7 +15,7 @@
 
 #define FIRST_SCALER (-1)
 
-/* The service in hand, and working space that is kept from one service to the next. */
+/* The current service, and working space that is kept from one service to the next. */
 struct service_expansion {
     struct builder *builder;
     const struct entry *entry;
@@ -58,7 +58,7 @@ int64_t services_first_date(const struct builder *builder, const struct entry *e
     return job_time(scaler->curve.points[0].at_s, true);
 }
 
-/* Take a job in hand. The result is false if it is no service. */
+/* Make a job the current service. It returns false if the job is not a service. */
 static bool take(struct service_expansion *expansion, struct job job)
 {
     struct builder *builder = expansion->builder;
@@ -85,7 +85,7 @@ static struct interval unix_span(const struct service_expansion *expansion)
     return (struct interval){from_s, from_s + expansion->length_s};
 }
 
-/* Work out the history of the service in hand. */
+/* Work out the history of the current service. */
 static bool scale(struct service_expansion *expansion, int64_t *steps, struct error *error)
 {
     const struct entry *entry = expansion->entry;

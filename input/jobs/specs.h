@@ -5,8 +5,8 @@
 #include "input/jobs/modules.h"
 #include "input/jobs/store.h"
 
-/* Would a job with these values resolve, as a new request? It adds to the store's `demand_count`. A
- * failure has no place.
+/* Would a job with these values resolve, as a new request? It adds to the store's `demand_count`.
+ * An error names no file or line.
  */
 bool specs_check(const struct load *load, const struct modules *modules, struct job_store *store,
                  const struct job_values *values, struct error *error);

@@ -6,14 +6,15 @@
 #include "input/job_row.h"
 #include "input/load.h"
 
-/* The values that are no number, by the ids that stand for them. All zeroes is an empty one. */
+/* The values that are not numbers, such as names. A job holds the id of each. All zeroes is an
+ * empty one. */
 struct job_terms {
     struct intern names, users, pool_lists, qos_names, partition_names;
 };
 
 void job_terms_free(struct job_terms *terms);
 
-/* A failure has no place. */
+/* An error names no file or line. */
 bool job_value_parse(struct job_terms *terms, const struct load *load, enum job_key key,
                      const char *text, int64_t *value, struct error *error);
 
@@ -36,7 +37,7 @@ struct key_range {
 };
 struct key_range job_key_range(enum job_key key);
 
-/* Refuse a row that has no duration. It is false. */
+/* Refuse a row that has no duration. It returns false. */
 bool job_row_lacks_duration(struct job_row *row, struct error *error);
 
 #endif

@@ -21,7 +21,7 @@ static double counted_workers(const struct scenario *scenario, const struct dema
                : (double)(demand->gang.workers - 1);
 }
 
-/* A failure has no place. */
+/* An error names no file or line. */
 static bool add_spec(const struct scenario *scenario, const struct job_spec *spec, double job_count,
                      struct pool_workers *pools, double *in_all, struct error *error)
 {

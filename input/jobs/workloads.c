@@ -1,6 +1,6 @@
-/* The entries are gone through three times. The first reads them and their traces, which settles
- * the start. The second reckons how many jobs there will be, so that too many are refused before
- * any is made. The third makes them, in input order.
+/* There are three passes over the entries. The first reads them and their traces, which settles the
+ * start. The second estimates the number of jobs, so that too many are refused before any is made.
+ * The third makes the jobs, in input order.
  */
 #include "input/jobs/workloads.h"
 
@@ -96,7 +96,7 @@ static bool read_arrivals(struct builder *builder, struct entry *entry, struct e
     return true;
 }
 
-/* Jobs to a listed entry, or to one arrival. */
+/* The expected number of jobs of a listed entry, or of one arrival. */
 static double expected_each(const struct entry *entry)
 {
     struct distribution count = entry_distribution(entry, JOB_COUNT, 1);
@@ -132,8 +132,8 @@ static void add_to_size(const struct entry *entry, double expected, struct run_s
         size->queued = fmax(size->queued, jobs);
 }
 
-static bool reckon_jobs(struct builder *builder, struct entry *entries, uint32_t count,
-                        struct error *error)
+static bool estimate_jobs(struct builder *builder, struct entry *entries, uint32_t count,
+                          struct error *error)
 {
     double total = 0, hours = 0;
     struct run_size size = {0};
@@ -232,7 +232,7 @@ static bool build(struct builder *builder, struct yaml_items list, struct entry 
                   struct error *error)
 {
     if (!read_table_defaults(builder, error) || !read_entries(builder, list, entries, error) ||
-        !reckon_jobs(builder, entries, list.count, error))
+        !estimate_jobs(builder, entries, list.count, error))
         return false;
     for (struct entry *entry = entries; entry < entries + list.count; entry++) {
         size_t first_job = builder->store->jobs.count;

@@ -35,7 +35,7 @@ bool json_take(struct json_scanner *scanner, char wanted);
 void json_skip_comments(struct json_scanner *scanner);
 struct place json_place(const struct json_scanner *scanner);
 
-/* Say that `expected` is not what comes next, or that the file ends too early. It is false. */
+/* Say that `expected` is not what comes next, or that the file ends too early. It returns false. */
 bool json_refuse(struct json_scanner *scanner, const char *expected, struct error *error);
 
 /* Read a member's key and its colon, and begin `member` with them. */

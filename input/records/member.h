@@ -38,7 +38,7 @@ bool member_time(const struct yaml *map, const char *path, int64_t *unix_s, stru
  */
 const char *member_subject(const struct yaml *answer, const char *key, struct arena *arena);
 
-/* Say that a node is not `expected`, such as "a date". It is false. */
+/* Say that a node is not `expected`, such as "a date". It returns false. */
 bool member_refuse(const struct yaml *node, const char *expected, struct error *error);
 
 /* Does a key's name suggest that its value is a secret, such as a token or an environment? */

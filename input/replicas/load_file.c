@@ -144,7 +144,7 @@ static bool read_unit(const struct load_file_reader *reader, double *replicas, s
                        reader->largest * *replicas);
 }
 
-/* Of rows that have the same time, the last holds. Gives how many other values that discards. */
+/* Of rows that have the same time, the last holds. Returns how many other values that discards. */
 static size_t make_curve(const struct load_file_reader *reader, double unit, struct arena *arena,
                          struct curve *curve)
 {

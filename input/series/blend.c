@@ -11,7 +11,7 @@ struct blend_cursor {
     enum channel channel;
 };
 
-/* Of the tracks that have a reading now. */
+/* The sums and the number of the tracks that have a reading now. */
 struct channel_sums {
     int64_t totals[CHANNEL_COUNT], counts[CHANNEL_COUNT];
 };

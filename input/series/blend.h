@@ -1,8 +1,8 @@
-/* blend.h - the tracks of a series' GPUs as one run of steps, each the mean of those with a
- * reading.
+/* blend.h - average the readings of a series' GPUs into one list of steps.
  *
- * A reading holds until its track's next. Where that is more than the largest gap away, or there is
- * none, it holds for one of the track's median steps.
+ * Each step is the mean of the GPUs that have a reading then. A reading lasts until the next one of
+ * its track. If that is more than `max_gap_s` away, or there is none, it lasts for the track's
+ * median step.
  */
 #ifndef INPUT_SERIES_BLEND_H
 #define INPUT_SERIES_BLEND_H
@@ -12,7 +12,8 @@
 
 struct blend_cursor;
 
-/* All zeroes but for the first two is ready for use, and serves one series after another. */
+/* Set the first two members, and leave the rest as zeroes. It can be used for one series after
+ * another. */
 struct blend {
     int64_t max_gap_s;   /* 0: five median steps */
     int64_t lone_step_s; /* the step of a track that has only one time; at least 1 */

@@ -28,7 +28,8 @@ struct json_buffer {
 };
 const char *json_as_text(const json_t *value, struct json_buffer *buffer);
 
-/* A date, a Unix time in any usual unit, or seconds from a start. A failure has no place. */
+/* A date, a Unix time in any usual unit, or seconds from a start. An error names no file or line.
+ */
 bool json_as_moment(const json_t *value, struct spelling spelling, struct moment *moment,
                     struct error *error);
 

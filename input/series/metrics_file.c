@@ -7,9 +7,9 @@
 #include "input/series/holders/holders.h"
 #include "input/series/reading.h"
 
-/* Keep one point of each time that has a value. Exports that overlap repeat points; two that differ
- * could be parts to add up or rivals, so they are an error.
- */
+/* Keep one point for each time that has a value. Exports that overlap repeat their points. Two
+ * different values for one time are an error, because it is not known whether to add them up or to
+ * choose one. */
 static bool keep_distinct(const struct holders *holders, const char *name, struct track *track,
                           size_t *repeats, struct error *error)
 {
@@ -45,7 +45,7 @@ static int64_t take_value(struct track *rest, int64_t at_s)
     return rest->count > 0 && rest->items->at_s == at_s ? rest->items->value : NO_READING;
 }
 
-/* A mean over all GPUs as one over those that are held. It may pass 100%. */
+/* Convert a mean over all GPUs to a mean over the allocated ones. The result may be above 100%. */
 static int64_t of_held(int64_t ppm, int64_t held_mgpus, int64_t total_mgpus)
 {
     if (ppm == NO_READING || total_mgpus == NO_READING)

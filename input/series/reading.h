@@ -6,13 +6,14 @@
 #include "model/profile.h"
 
 /* `unit_ppm` is what 1 stands for: PERCENT_PPM, or PPM in a ratio. A blank such as [N/A], and a
- * number outside 0 to 100%, such as DCGM's 2147483632, give NO_READING. A failure has no place.
+ * number outside 0 to 100%, such as DCGM's 2147483632, give NO_READING. An error names no file or
+ * line.
  */
 bool reading_parse(const char *text, int64_t unit_ppm, int32_t *ppm, struct error *error);
 /* The same for a share of 1. */
 int32_t reading_of_share(double share);
 
-/* The same for a cell of the row in hand. A column whose unit is "ratio" or "fraction" counts from
+/* The same for a cell of the current row. A column whose unit is "ratio" or "fraction" counts from
  * 0 to 1, and NO_COLUMN gives NO_READING. */
 bool reading_of_cell(struct table *table, uint32_t column, int32_t *ppm, struct error *error);
 

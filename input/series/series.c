@@ -146,8 +146,8 @@ static int compare_series(const void *left, const void *right)
     return order ? order : strcmp(a->namespace, b->namespace);
 }
 
-/* The name of a source's series. False if it has no point, or if it has no name where others have
- * one, as a GPU that no job holds.
+/* The name of a source's series. It returns false if it has no point, or if it has no name where
+ * others have one, as a GPU that no job holds.
  */
 static bool name_source(const struct series_set *set, const struct series_source *source,
                         struct series *series)

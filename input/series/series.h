@@ -69,7 +69,7 @@ struct profile series_cut(struct measured measured, const struct interval *runs,
                           struct arena *arena);
 
 /* What `series: NAME` stands for: the series of that name, or of that "namespace/name", or else the
- * sources with that value in some label. A failure has no place.
+ * sources with that value in some label. An error names no file or line.
  */
 bool series_find(const struct series_set *set, const char *name, struct measured *measured,
                  struct note_list *notes, struct error *error);

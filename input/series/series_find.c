@@ -21,7 +21,7 @@ static uint32_t first_named(const struct series_set *set, const char *name)
     return low;
 }
 
-/* `namespace` ends in a slash, or is NULL for any. Gives the number of series that were added. */
+/* `namespace` ends in a slash, or is NULL for any. Returns the number of series that were added. */
 static size_t add_named(const struct series_set *set, const char *namespace, const char *name,
                         source_list *found)
 {

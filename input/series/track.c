@@ -39,7 +39,8 @@ static size_t count_gaps(const struct track *tracks, size_t count, int64_t longe
     return gaps;
 }
 
-/* A search over lengths needs no copy of the gaps, and few passes where the step is short. */
+/* The median is found by a binary search over lengths. That needs no copy of the gaps, and few
+ * passes if the step is short. */
 int64_t tracks_median_step_s(const struct track *tracks, size_t count)
 {
     size_t rank = (count_gaps(tracks, count, INT64_MAX) + 1) / 2;

@@ -9,7 +9,7 @@ struct series_trial {
     struct arena arena;
 };
 
-/* Of the jobs that found a series. */
+/* Counts of the jobs that found a series. */
 struct trial_outcome {
     size_t found;
     size_t in_time; /* it has readings in their recorded runs */

@@ -24,7 +24,7 @@ bool usage_columns_want(const char *heading);
 bool usage_columns_guess(const struct table *table, struct usage_columns *columns,
                          struct error *error);
 
-/* These read the row in hand. */
+/* These read the current row. */
 bool usage_read_share(struct table *table, uint32_t column, int64_t unit_ppm, int32_t *ppm,
                       struct error *error);
 bool usage_read_time(struct table *table, struct usage_columns *columns, struct time_kind *kind,

@@ -1,4 +1,5 @@
-/* account.h - what became of each of a site's settings, and what is wrong with its files.
+/* account.h - the report of an import: what happened to each of a site's settings, and what is
+ * wrong with its files.
  *
  * An entry is a sentence and its subjects. Equal sentences make one entry, so a thousand quotas
  * with the same setting take one line. Exports hold secrets: put names and numbers in a sentence,

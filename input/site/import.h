@@ -54,8 +54,9 @@ struct import {
     struct arena arena;
 };
 
-/* Make the scenario for some exports, to free(); NULL on failure. Start from an `import` that has
- * only its `request`. Its account is worth showing even after a failure. Then call import_free.
+/* Make the scenario for some exports, which the caller frees; NULL on failure. Start from an
+ * `import` that has only its `request`. Its account is worth showing even after a failure. Then
+ * call import_free.
  */
 char *import_scenario(struct import *import, struct error *error);
 void import_free(struct import *import);

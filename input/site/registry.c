@@ -12,7 +12,8 @@ const struct site *const sites[] = {
     &pai_site, &slurm_site, &kai_site, &runai_site, &kueue_site, NULL,
 };
 
-const struct site *site_find(const char *name)
+/* NULL if no site has the name. */
+static const struct site *site_find(const char *name)
 {
     const struct site *const *site = sites;
 

@@ -46,9 +46,6 @@ extern const struct site *const sites[];
 bool site_read_file(const struct site *site, const struct listed_file *file, record_taker *take,
                     void *context, struct error *error);
 
-/* NULL if no site has the name. */
-const struct site *site_find(const char *name);
-
 /* The site that a scenario was imported from, or NULL. */
 const struct site *site_of_source(const struct source *source);
 

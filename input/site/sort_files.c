@@ -158,9 +158,8 @@ static bool look_at_file(struct sorter *sorter, const struct listed_file *listed
     return true;
 }
 
-/* Does the header have so much in common with a trace's that a complaint about it is of use? Other
- * files may be anything, and a complaint would quote them.
- */
+/* Does the header look enough like a trace's for the reader's error to be of use? Other files may
+ * hold anything, and an error would quote them. */
 static bool has_trace_headings(const char *path, const struct yaml *settings)
 {
     struct table_options options = {.wants = columns_want, .context = settings};

@@ -202,7 +202,7 @@ static bool admit_jobs(struct trace_reader *reader, struct run_log *log, struct 
     return true;
 }
 
-/* A row shares the fate of its job, if that is left out. */
+/* If a job is left out, all of its rows are left out for the same reason. */
 static void give_verdict(struct trace_reader *reader, struct trace_history *history,
                          const struct logged_run *run)
 {

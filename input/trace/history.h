@@ -24,7 +24,8 @@ struct trace_history {
 bool history_read(struct trace_reader *reader, struct trace_history *history, struct error *error);
 void history_free(struct trace_history *history);
 
-/* Give a row, whose other keys have been read, what only the whole of its job can tell. */
+/* Add to a row the values that depend on all the rows of its job. Its other keys must have been
+ * read. */
 void history_complete_row(struct trace_reader *reader, const struct trace_history *history,
                           const struct joined_job *job, struct job_row *row);
 

@@ -63,7 +63,7 @@ static bool add_rows(struct trace_reader *reader, struct table *table, const siz
 
     while ((step = table_next(table, error)) == TABLE_ROW || step == TABLE_BAD_ROW) {
         bool is_cut =
-            step == TABLE_ROW || (sacct_format.recognizes(table) && sacct_format.mend(table));
+            step == TABLE_ROW || (sacct_format.recognizes(table) && sacct_format.repair(table));
 
         if (is_cut && add_row(reader, table, places, cells, error))
             continue;

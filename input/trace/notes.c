@@ -37,13 +37,13 @@ static void append_unknown_quota(const struct intern *known, const char *name, s
 
 static bool refuse_unknown_quotas(const struct trace_reader *reader, struct error *error)
 {
-    enum { ROOM_FOR_MEND = 400, MOST_WITH_HINTS = 8 };
+    enum { ROOM_FOR_FIX = 400, MOST_WITH_HINTS = 8 };
     const struct intern *unknown = &reader->counts.unknown_quotas;
     size_t count = unknown->keys.count, listed = 0;
 
     (void)error_at(error, reader->counts.first_unknown_quota, "%s: the tree lacks %s",
                    reader->facts->quota_heading, count == 1 ? "the quota" : "these quotas:");
-    for (; listed < count && strlen(error->text) < sizeof error->text - ROOM_FOR_MEND; listed++) {
+    for (; listed < count && strlen(error->text) < sizeof error->text - ROOM_FOR_FIX; listed++) {
         error_append(error, "%s", listed ? "," : "");
         append_unknown_quota(count <= MOST_WITH_HINTS ? reader->request->sink.quotas : NULL,
                              unknown->keys.items[listed].bytes, error);
@@ -70,8 +70,7 @@ static void append_hours(struct error *words, double hours)
         error_append(words, "%.3g", hours > 0 ? fmax(hours, 0.001) : 0);
 }
 
-/* Hours are known only where the file gives sizes and lengths, and the entry stands in for neither.
- */
+/* GPU-hours can be counted only if the file itself gives the jobs' sizes and durations. */
 static bool knows_hours(const struct trace_reader *reader)
 {
     return (reader_has(reader, JOB_GPUS) || !(reader->request->sink.defaults & SIZE_KEYS)) &&

@@ -6,7 +6,7 @@ static bool has_end(const struct trace_reader *reader, const struct table *table
            !cell_is_blank(table->cells[reader->columns[FIELD_END]].text);
 }
 
-/* What an export cannot change about a job. */
+/* Is it a field that is the same for a job in every export? */
 static bool is_identity(const struct trace_reader *reader, int field)
 {
     return field == JOB_NAME || field == JOB_QUOTA || field == JOB_USER || field == JOB_SUBMIT ||

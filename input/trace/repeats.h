@@ -29,14 +29,14 @@ struct repeats {
     struct kept_exports rows, jobs;
 };
 
-/* A quick test for the row in hand, which rules out every row of most traces. */
+/* A quick test for the current row, which rules out every row of most traces. */
 static inline bool repeats_are_possible(const struct trace_reader *reader)
 {
     return reader->table->export_number > 0 || reader->joins_tables ||
            reader_has(reader, FIELD_END);
 }
 
-/* Is the row in hand a repeat? The first row that could be one costs another pass over the file. */
+/* Is the current row a repeat? The first row that could be one costs another pass over the file. */
 bool repeats_include_row(struct repeats *repeats, struct trace_reader *reader);
 void repeats_free(struct repeats *repeats);
 

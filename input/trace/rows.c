@@ -236,7 +236,7 @@ static bool skip_bad_row(struct trace_reader *reader, bool has_cells, struct err
     if (reader->counts.rows[FATE_USED] >= MAX_JOBS)
         return false;
     if (!reader->skips_bad_rows) {
-        /* A message that names a setting or an export has the better mend. */
+        /* A message that names a setting or an export has the better fix. */
         if (!strstr(error->text, " set ") && !strstr(error->text, "export it again"))
             error_append(error, "%sTo leave out such rows, set skip_bad_rows: true",
                          error->text[strlen(error->text) - 1] == '?' ? " " : ". ");

@@ -63,7 +63,7 @@ static bool knows_more(const struct logged_run *a, const struct logged_run *b)
     return a->times.end > b->times.end;
 }
 
-/* Gives the one of the two that is kept. */
+/* Returns the one of the two that is kept. */
 static struct logged_run *merge_repeats(struct logged_run *first, struct logged_run *second)
 {
     struct logged_run *kept = knows_more(first, second) ? first : second;

@@ -1,5 +1,6 @@
-/* Events to a tree. libyaml itself allows repeated keys and alias cycles, knows nothing of `<<`,
- * and has no limits. An alias shares its anchor's items, so it takes no memory.
+/* Build a tree from libyaml's events. libyaml itself allows repeated keys and cycles of aliases,
+ * does not know `<<`, and has no limits, so those are dealt with here. An alias shares its anchor's
+ * items, and takes no memory.
  */
 #include "base/intern.h"
 #include "base/units.h"
@@ -89,7 +90,7 @@ static bool read_pair(struct yaml_reader *reader, int depth, struct yaml *value)
     return true;
 }
 
-/* Note that the latest mapping has an item's key. Gives the line where it had it before, or 0. */
+/* Note that the latest mapping has an item's key. Returns the line where it had it before, or 0. */
 static uint32_t use_key(struct yaml_reader *reader, const struct yaml *item)
 {
     uint32_t id = intern_add_text(&reader->keys, item->key);

@@ -4,7 +4,7 @@
 #include "input/yaml.h"
 #include "input/yaml/syntax.h"
 
-#define MEND "once aliases are expanded; use `count`, or put the jobs in a trace"
+#define FIX "once aliases are expanded; use `count`, or put the jobs in a trace"
 
 struct extent {
     int64_t nodes, bytes;
@@ -80,9 +80,8 @@ static void count_event(struct size_counter *counter, const yaml_event_t *event)
 static bool check_total(struct extent total, struct place place, struct error *error)
 {
     if (total.nodes > MAX_YAML_NODES)
-        return error_at(error, place, "more than 10 million YAML nodes " MEND);
-    return total.bytes <= MAX_YAML_BYTES ||
-           error_at(error, place, "more than 64 MiB of YAML " MEND);
+        return error_at(error, place, "more than 10 million YAML nodes " FIX);
+    return total.bytes <= MAX_YAML_BYTES || error_at(error, place, "more than 64 MiB of YAML " FIX);
 }
 
 bool yaml_check_size(const char *file, const char *text, bool has_lines, struct error *error)

@@ -3,8 +3,8 @@
 #include "base/memory.h"
 
 static const struct {
-    const char *complaint, *mend;
-} mends[] = {
+    const char *complaint, *fix;
+} fixes[] = {
     {"scanning an alias", "a value that begins with * needs quotes, so quote it: \"*/5 * * * *\""},
     {"cannot start any token", "quote a value that begins with %, @ or `, and remove any ``` line"},
     {"mapping values are not allowed", "line this key up with its neighbours, check that the line "
@@ -53,11 +53,11 @@ static bool is_indented_with_tab(const char *text, uint32_t line)
     return text && text[strspn(text, " ")] == '\t';
 }
 
-static const char *find_mend(const char *complaint)
+static const char *find_fix(const char *complaint)
 {
-    for (size_t i = 0; i < COUNT_OF(mends); i++)
-        if (strstr(complaint, mends[i].complaint))
-            return mends[i].mend;
+    for (size_t i = 0; i < COUNT_OF(fixes); i++)
+        if (strstr(complaint, fixes[i].complaint))
+            return fixes[i].fix;
     return "check the indentation, quotes and brackets here";
 }
 
@@ -80,7 +80,7 @@ static bool explain(const struct syntax *syntax, struct error *error)
         error_append(error, " %s", parser->context);
     if (parser->context && parser->context_mark.line != parser->problem_mark.line)
         error_append(error, " that begins on line %zu", parser->context_mark.line + 1);
-    return error_at(error, place, "not valid YAML: %s; %s", error->text, find_mend(error->text));
+    return error_at(error, place, "not valid YAML: %s; %s", error->text, find_fix(error->text));
 }
 
 bool syntax_next(struct syntax *syntax, struct error *error)

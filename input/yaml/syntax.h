@@ -1,4 +1,4 @@
-/* syntax.h - libyaml's events, and its complaints in words that say what to mend. */
+/* syntax.h - libyaml's events, and its errors in words that say what to fix. */
 #ifndef INPUT_YAML_SYNTAX_H
 #define INPUT_YAML_SYNTAX_H
 

@@ -74,3 +74,23 @@ def test_a_slurm_export_passes_over_kept_values_that_are_not_text(quotasim, kept
         return quotasim("export", scenario, "--to", "slurm").stdout
 
     assert export(kept) == export("")
+
+
+def test_a_pai_job_keeps_the_gpu_type_of_the_record_that_gives_its_size(quotasim):
+    job = {
+        "JobId": "dlc1",
+        "ResourceId": "q1",
+        "GmtCreateTime": "2026-03-02T00:00:00Z",
+        "GmtRunningTime": "2026-03-02T00:00:00Z",
+    }
+    role = {"PodCount": 1, "ResourceConfig": {"GPU": "2", "GPUType": "H100"}}
+    quotasim.write("running.json", json.dumps({**job, "JobSpecs": [role]}))
+    quotasim.write("ended.json", json.dumps({**job, "GmtFinishTime": "2026-03-02T01:00:00Z"}))
+    scenario = quotasim.write(
+        "s.yaml",
+        """
+        quotas: [{name: q1, gpus: 8}]
+        workloads: [{trace: [running.json, ended.json], format: pai, where: {hardware: q1/H100}}]
+        """,
+    )
+    assert quotasim.json("run", scenario, "--no-db")["summary"]["held_gpu_hours"] == 2

@@ -56,7 +56,7 @@ void holders_add_unnamed(struct holders *holders, const char *group, struct hold
 /* After the last of those, make up a name for each unnamed holder, and add it to the others. */
 void holders_name_unnamed(struct holders *holders);
 
-/* A number of GPUs, or NO_READING for a blank. A failure has no place. */
+/* A number of GPUs, or NO_READING for a blank. An error names no file or line. */
 bool holders_parse_gpus(const char *text, int64_t *mgpus, struct error *error);
 
 /* The readers. Each closes the file. */

@@ -55,7 +55,8 @@ static void count_values(json_t *json, const char *const *keys, struct key_censu
         count_values(json_object_iter_value(at), keys, census);
 }
 
-/* A null node pool stands for all pools. Such an answer holds the others, so is not beside them. */
+/* Do the answers differ in a key? A null node pool stands for all pools, so its answer includes the
+ * others, and the key then does not separate holders. */
 static bool tells_apart(json_t *documents, const char *const *keys)
 {
     struct key_census census = {0};

@@ -45,8 +45,8 @@ static json_t *groups_of(json_t *series)
     return all;
 }
 
-/* Series are members of an object, or else are listed, each with its name and its points. Gives the
- * name that was found, or NULL. `found` may be NULL.
+/* Series are members of an object, or else are listed, each with its name and its points. Returns
+ * the name that was found, or NULL. `found` may be NULL.
  */
 static const char *find_series(json_t *all, const char *const *names, measurement_list *found)
 {

@@ -48,7 +48,8 @@ static bool choose_columns(const struct table *table, struct metric_columns *col
         return false;
     if (columns->usage.gpu == NO_COLUMN)
         columns->usage.gpu = table_find(table, "gpu");
-    /* Beside a team's own figures, the cluster's size converts nothing. */
+    /* A team's utilization is already over its own GPUs, so the cluster's total is not needed to
+     * convert it. */
     if (columns->holder != NO_COLUMN && columns->held != table_find(table, "allocated_gpu"))
         columns->total = NO_COLUMN;
     return require(table, columns->held, "allocation", error) &&

@@ -117,7 +117,7 @@ bool account_take_match(struct match_account *account, const struct series_set *
     return false;
 }
 
-/* Rounded down, so that 100% means all; but 0% means none. */
+/* It is rounded down, so that 100% means all. It is at least 0.1% unless the part is 0. */
 static double percent(gpu_time part, gpu_time whole)
 {
     return part == 0 ? 0 : fmax(0.1, floor(1000 * ((double)part / (double)whole)) / 10);

@@ -1,11 +1,12 @@
-/* account.h - how the GPU-hours that ask for measured utilization came by it, or why they did not.
+/* account.h - count the GPU-hours that ask for measured utilization, by how they found a series or
+ * why they found none.
  */
 #ifndef INPUT_SERIES_MATCH_ACCOUNT_H
 #define INPUT_SERIES_MATCH_ACCOUNT_H
 
 #include "input/series/match/match.h"
 
-/* GPU time by some text. */
+/* Sums of GPU time, one for each text. */
 struct shares {
     struct intern texts;
     VEC(gpu_time) sizes;
@@ -15,7 +16,7 @@ struct shares {
 struct match_account {
     gpu_time wanted;
     struct shares ways;          /* by which jobs found a series */
-    struct shares random_teams;  /* whose jobs were dealt one */
+    struct shares random_teams;  /* whose jobs were assigned one */
     gpu_time ambiguous, untimed; /* `untimed` lacks the recorded times that `align` needs */
     gpu_time mistimed;           /* its series has no reading during its recorded run */
     gpu_time foreign;            /* it takes a series of its name from another time */
@@ -26,12 +27,13 @@ struct match_account {
 };
 
 /* The profile that a job gets from a series, counted as found in this `way`. With `is_cut`, it is
- * the part in the job's recorded run, and its steps are put in `arena`. False if there is none.
+ * the part in the job's recorded run, and its steps are put in `arena`. It returns false if there
+ * is none.
  */
 bool account_take(struct match_account *account, const struct job_identity *job,
                   struct measured measured, const char *way, bool is_cut, struct arena *arena,
                   struct profile *profile);
-/* The `way` of a series that is dealt at random. */
+/* The `way` of a series that is assigned at random. */
 #define WAY_RANDOM NULL
 
 /* The same for what match_jobs gave a job, which may be nothing. */

@@ -1,4 +1,4 @@
-/* job_index.h - find the jobs that bear a name, and of those the ones that ran at some time. */
+/* job_index.h - find the jobs that have a name, and of those the ones that ran at some time. */
 #ifndef INPUT_SERIES_MATCH_JOB_INDEX_H
 #define INPUT_SERIES_MATCH_JOB_INDEX_H
 

@@ -61,7 +61,7 @@ static size_t count_of_job(const link_list *links, size_t first)
     return end - first;
 }
 
-/* Find the links that a way would add, sorted by job. Gives the GPU time of their jobs. */
+/* Find the links that a way would add, sorted by job. Returns the GPU time of their jobs. */
 static gpu_time try_way(struct matcher *matcher, const struct way *way, link_list *links)
 {
     gpu_time matched = 0;
@@ -86,7 +86,8 @@ static gpu_time try_way(struct matcher *matcher, const struct way *way, link_lis
     return matched;
 }
 
-/* Once a label has proved right, a source that has it is not given away by another label. */
+/* Record the links of a way. Every source that has this label is then matched only by this label.
+ */
 static void take_way(struct matcher *matcher, const struct way *way, const link_list *links)
 {
     static const char *const key_words[KEY_COUNT] = {"", [1 + ALIAS_ID] = " and the job's id",
@@ -161,7 +162,7 @@ static void index_jobs(struct matcher *matcher)
         job_index_seal(&matcher->indexes[key]);
 }
 
-/* Says whether any job was found. */
+/* Returns whether any job was found. */
 static bool match_by_labels(struct matcher *matcher)
 {
     uint32_t count = matcher->set->source_count;

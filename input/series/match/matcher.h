@@ -34,7 +34,7 @@ struct matcher {
     uint32_t *source_teams;                 /* by source: the team of its namespace, or NO_ID */
     const struct naming_label **decided_by; /* by source: the label that is trusted, or NULL */
     bool *is_taken;                         /* by source */
-    VEC(struct indexed_job) owners;         /* of the source in hand */
+    VEC(struct indexed_job) owners;         /* of the current source */
     struct match *matches;
     struct arena *arena;
 };

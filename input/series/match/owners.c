@@ -48,9 +48,9 @@ static bool namespace_fits(const struct matcher *matcher, const struct job_ident
     return matcher->source_teams[source] == NO_ID && !matcher->has_namespace[team];
 }
 
-/* Fill in `owners` from the jobs of one name. Time decides among several. It only rules out a lone
- * job whose name is no more than the beginning of the label.
- */
+/* Fill in `owners` from the jobs that have one name. If there are several, those that ran while the
+ * source was measured own it. A single job owns it at any time if the label is its whole name. If
+ * the name is only the beginning of the label, the times must be near too. */
 static void find_owners(struct matcher *matcher, struct indexed_jobs named, uint32_t source,
                         bool is_whole_name)
 {

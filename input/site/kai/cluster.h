@@ -69,7 +69,7 @@ bool kai_share_read(const struct yaml *map, const char *quota_key, int64_t unit,
  */
 int64_t kai_memory_mgpus(const struct kai_cluster *cluster, const char *node, int64_t memory_mib);
 
-/* The priority of one of the classes that KAI installs. It is false for any other name. */
+/* The priority of one of the classes that KAI installs. It returns false for any other name. */
 bool kai_builtin_priority(const char *class_name, int32_t *priority);
 
 void kai_cluster_free(struct kai_cluster *cluster);

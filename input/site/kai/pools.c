@@ -99,7 +99,7 @@ static int64_t guess_size(struct kai_importer *importer, uint32_t pool, bool has
     return mgpus;
 }
 
-/* Put each GPU node in its pool. It is false if there is none. */
+/* Put each GPU node in its pool. It returns false if there is none. */
 static bool assign_nodes(struct kai_importer *importer)
 {
     struct kube_nodes *nodes = &importer->cluster.nodes;

@@ -189,9 +189,9 @@ static void write_rules(const struct kai_shard *shard, struct draft *entry)
     }
 }
 
-/* The quota's times, with those that it inherits. The nearest minimum runtime counts, and the
- * shortest of Run:ai's time limits.
- */
+/* The quota's times, with those that it inherits. The nearest minimum runtime counts. Where the
+ * quota has one of Run:ai's time limits, a shorter one above it replaces that. Where it has none,
+ * the scenario inherits the limit by itself. */
 static struct kai_queue inherit_times(const struct joined_quota *quota)
 {
     struct kai_queue times = *quota->first;

@@ -26,7 +26,7 @@ static const struct {
 struct kai_reader {
     struct kai_cluster *cluster;
     struct kai_pods pods;
-    unsigned kinds;    /* bit k: the file in hand has an object of kind k */
+    unsigned kinds;    /* bit k: the current file has an object of kind k */
     bool is_continued; /* its last list says that another page follows */
     bool has_pods;
 };

@@ -71,7 +71,7 @@ const char *kube_valid_name(struct arena *arena, const char *wanted, size_t most
     return length > 0 ? name : NULL;
 }
 
-/* Apply a suffix such as "m" or "Gi". It is false for one that Kubernetes does not have. */
+/* Apply a suffix such as "m" or "Gi". It returns false for one that Kubernetes does not have. */
 static bool apply_suffix(const char *suffix, struct decimal *number, int *binary_shift)
 {
     static const char decimal_suffixes[] = "num kMGTPE", binary_suffixes[] = "KMGTPE";

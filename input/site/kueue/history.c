@@ -123,7 +123,8 @@ static void write_threshold(struct kueue_importer *importer, const struct kueue_
                     "{priority: %" PRId64 ", value: %" PRId64 "}", level, owner->threshold);
 }
 
-/* Classes that no job has would only crowd the nine priorities, unless there are no jobs at all. */
+/* A scenario has only nine priorities, so a class that no job uses gets none, unless there are no
+ * jobs at all. */
 static void settle_priorities(struct kueue_importer *importer)
 {
     const struct kueue_config *config = &importer->config;

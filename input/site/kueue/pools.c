@@ -44,7 +44,8 @@ static bool has_labels(const struct kube_node *node, const struct kueue_flavor *
     return true;
 }
 
-/* A node belongs to the flavor that names the most of its labels, and no others. */
+/* A node belongs to a flavor only if it has all of the flavor's labels. Of several such flavors, it
+ * takes the one with the most labels. */
 static void assign_node(struct kueue_importer *importer, struct kube_node *node)
 {
     int64_t most = -1;

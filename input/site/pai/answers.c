@@ -32,7 +32,7 @@ static const struct {
 struct pai_file_reader {
     struct pai_answers *answers;
     struct account *account;
-    uint32_t kinds; /* bit k: the file in hand has a record of kind k */
+    uint32_t kinds; /* bit k: the current file has a record of kind k */
     int64_t page_items;
     uint64_t page_hash;
 };
@@ -88,7 +88,8 @@ static struct yaml merge(const struct yaml *first, const struct yaml *second, st
     return merged;
 }
 
-/* Of two records of the same date, one that was asked for alone has more than one from a list. */
+/* The newer record replaces the older. Two of the same date are merged, and one that was requested
+ * alone wins over one from a list, because it has more detail. */
 static bool add_to_set(struct pai_answers *answers, enum pai_kind kind, const char *id,
                        const struct file_record *record, struct error *error)
 {

@@ -34,8 +34,7 @@ extern const char *const pai_lists[PAI_LIST_COUNT + 1];
 
 enum pai_kind pai_kind_of(const struct file_record *record);
 
-/* The records of one kind, by id. Those with one id are merged, and the newest has the last word.
- */
+/* The records of one kind, by id. Records with the same id are merged, and the newest wins. */
 struct pai_set {
     struct intern ids;
     VEC(struct yaml) records;

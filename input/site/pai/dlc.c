@@ -218,6 +218,7 @@ static struct pai_job merge(const struct pai_job *old, const struct pai_job *fre
         FILL(has_gpus);
         FILL(mgpus);
         FILL(workers);
+        FILL(gpu_type);
         kept.host = other->host;
     }
     return kept;

@@ -71,9 +71,8 @@ static const char *choose_strategy(struct export *export, const struct exported_
     return NULL;
 }
 
-/* The QuotaConfig for a call, or JSON's null for none; NULL on failure. One that the scenario does
- * not hold whole is sent only if a rule needs it.
- */
+/* The QuotaConfig for a call, or JSON's null for none; NULL on failure. If the scenario has only a
+ * part of it, it is sent only when a rule changes. */
 static json_t *choose_config(struct export *export, const struct exported_quota *quota,
                              bool has_new_rules, struct error *error)
 {

@@ -5,9 +5,9 @@
 #include "base/zone.h"
 #include "input/site/history_cells.h"
 
-/* DLC lists the jobs that were created within a time, and so shows where the history begins. A
- * notebook's sessions can reach much further back. Work outside the quotas begins nothing.
- */
+/* The history begins with the first DLC job, because DLC lists the jobs of a requested period,
+ * while a notebook's sessions can go much further back. Work outside the quotas is not counted for
+ * this. */
 static struct interval find_span(const struct pai_answers *answers)
 {
     int64_t first_s[2] = {NEVER_S, NEVER_S}, last_s = answers->window.to_s;

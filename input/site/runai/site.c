@@ -33,7 +33,7 @@ struct runai_reader {
     VEC(struct metrics_file) metrics;
     const struct listed_file *file;
     const char *cluster_id, *cluster_file;
-    unsigned kinds; /* bit k: the file in hand has a record of kind k */
+    unsigned kinds; /* bit k: the current file has a record of kind k */
 };
 
 /* A record is told by its members, so that it may also stand outside a page. */

@@ -115,7 +115,8 @@ static void choose_divisor(struct accounts *accounts)
                     "divided by 10,000; those of users are not divided");
 }
 
-/* An export gives them back. A table repeats on each row what it inherits. */
+/* Keep the QOS that an association may use, for an export. A table repeats the inherited list on
+ * each row, so a list that equals the parent's is not kept. */
 static void keep_allowed_qos(struct slurm_importer *importer, struct slurm_entry *entry,
                              const struct slurm_entry *parent)
 {

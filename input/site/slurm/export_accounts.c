@@ -10,7 +10,7 @@ static const char *account_name(const struct description *all, uint32_t id)
     return id == ROOT_QUOTA ? "root" : all->scenario->quotas[id].name;
 }
 
-/* Of two caps on one thing, the lower stands. */
+/* If two limits cap the same thing, the lower one is used. */
 static void set_cap(struct description *all, struct slurm_item *item, const char *key, int64_t cap)
 {
     for (size_t i = 0; i < item->options.count; i++)
@@ -19,7 +19,8 @@ static void set_cap(struct description *all, struct slurm_item *item, const char
     description_set(all, item, key, "-1", "%" PRId64, cap);
 }
 
-/* A size that is no less than the pool, or that is all of its parent's, binds nothing. */
+/* A size limits nothing if it is at least the pool's, or equals its parent's. It is then not
+ * exported. */
 static void describe_size(struct description *all, uint32_t id, struct slurm_item *item)
 {
     const struct scenario *scenario = all->scenario;

@@ -149,7 +149,7 @@ static bool are_alike(const struct slurm_importer *importer, const struct slurm_
 static void write_pool(const struct slurm_importer *importer, uint32_t id)
 {
     struct draft *pool = draft_row(importer->import->scenario, "pools");
-    const struct slurm_node *first = NULL; /* of the group of equal nodes in hand */
+    const struct slurm_node *first = NULL; /* of the current group of equal nodes */
     uint32_t count = importer->pools.items[id].node_count;
 
     draft_text(pool, "name", importer->pools.items[id].name);

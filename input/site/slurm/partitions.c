@@ -105,7 +105,8 @@ static bool import_members(struct slurm_importer *importer, struct slurm_entry *
     return count > 0 || importer->nodes.count == 0;
 }
 
-/* A weight for each unit. A suffix such as G makes it one for so many; memory's unit is 1M. */
+/* A billing weight for each GPU, CPU or GiB. With a suffix such as G, Slurm's weight is for that
+ * many units. Without one, its weight of memory is for 1 MiB. */
 static double read_weight(struct slurm_importer *importer, struct slurm_entry *weights,
                           const char *key)
 {

@@ -72,7 +72,7 @@ static bool is_lined_up(const struct table *table)
 }
 
 /* sacct quotes nothing, and users may put a | in these. */
-static bool mend(struct table *table)
+static bool repair(struct table *table)
 {
     static const char *const free_texts[] = {"JobName", "Constraints",  "Comment", "SubmitLine",
                                              "WorkDir", "AdminComment", "Extra"};
@@ -350,7 +350,7 @@ const struct trace_format sacct_format = {
     .has_requeues = true,
     .state_size = sizeof(struct sacct),
     .prepare = prepare,
-    .mend = mend,
+    .repair = repair,
     .is_pending = is_pending,
     .screen = screen,
     .respell = respell,

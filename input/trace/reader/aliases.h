@@ -13,7 +13,7 @@ struct alias_columns {
 /* `name` is the column that gives the jobs' own names, or NO_COLUMN. */
 struct alias_columns alias_columns_find(const struct table *table, uint32_t name);
 
-/* Read the row in hand. The texts last until the next row is read. */
+/* Read the current row. The texts last until the next row is read. */
 static inline void aliases_read(const struct table *table, const struct alias_columns *columns,
                                 struct job_aliases *aliases)
 {

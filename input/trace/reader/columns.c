@@ -261,7 +261,7 @@ static bool guess_last_resort(struct trace_reader *reader, const struct yaml *na
     return true;
 }
 
-static bool refuse_missing(const struct trace_reader *reader, int field, const char *other_mend,
+static bool refuse_missing(const struct trace_reader *reader, int field, const char *other_fix,
                            struct error *error)
 {
     const char *name = trace_field_name(field);
@@ -271,7 +271,7 @@ static bool refuse_missing(const struct trace_reader *reader, int field, const c
     if (reader->format->export_hint)
         error_append(error, ". %s", reader->format->export_hint);
     else
-        error_append(error, ". Name one with columns: {%s: HEADING}%s", name, other_mend);
+        error_append(error, ". Name one with columns: {%s: HEADING}%s", name, other_fix);
     return false;
 }
 

@@ -8,7 +8,7 @@
 bool filter_prepare(struct trace_reader *reader, struct error *error);
 void filter_release(struct trace_reader *reader);
 
-/* Does `where` pick the row in hand? */
+/* Does `where` pick the current row? */
 bool filter_picks(struct trace_reader *reader);
 /* Warn of each value in `where` that no row had. */
 void filter_warn(const struct trace_reader *reader);

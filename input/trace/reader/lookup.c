@@ -8,7 +8,7 @@
 #include "input/series/reading.h"
 #include "input/trace/reader/columns.h"
 
-/* Beyond so many distinct texts, remembering them costs more than it saves. */
+/* No more texts than this are remembered, because a larger table costs more than it saves. */
 enum { MOST_REMEMBERED = 1 << 18 };
 
 enum { RECENT_BITS = 12 };
@@ -18,11 +18,12 @@ struct recent_text {
     int64_t value;
 };
 
-/* In place of a value. */
+/* These two stand in place of a value. */
 #define TAKES_DEFAULT INT64_MIN
 #define UNKNOWN_QUOTA (INT64_MIN + 1)
 
-/* As the sink parses it, but for what only a trace may hold: 0 GPUs, and a reading that is none. */
+/* Parse a text as the sink does. A trace may also have 0 GPUs, a missing reading, or one of Slurm's
+ * lists of resources. */
 static bool parse_text(struct trace_reader *reader, enum job_key key, const char *text,
                        int64_t *value, struct error *error)
 {
@@ -50,7 +51,7 @@ static bool parse_text(struct trace_reader *reader, enum job_key key, const char
     return sink->parse(sink->context, key, text, value, error);
 }
 
-/* What a `map` turns something into. Nothing at all is the default. */
+/* Parse a value of a `map`. An empty value stands for the key's default. */
 static bool parse_target(struct trace_reader *reader, enum job_key key, const struct yaml *target,
                          int64_t *value, struct error *error)
 {
@@ -148,7 +149,8 @@ static bool parse_cell(struct trace_reader *reader, enum job_key key, int64_t *v
     return parse_text(reader, key, text, value, error) || table_error(error, table, column);
 }
 
-/* For a text that is neither listed nor valid: the entry in another letter case, else "*". */
+/* The entry of a `map` for a text that is not listed and not valid: the same text in another letter
+ * case, or else "*". */
 static const struct yaml *catching_entry(const struct yaml *map, const char *text)
 {
     for (uint32_t i = 0; map && i < map->count; i++)

@@ -11,7 +11,7 @@
 bool lookups_prepare(struct trace_reader *reader, struct error *error);
 void lookups_release(struct trace_reader *reader);
 
-/* Put the key's cell, of the row in hand, in `values`, unless it is empty. */
+/* Put the key's cell, of the current row, in `values`, unless it is empty. */
 enum row_fate lookup_cell(struct trace_reader *reader, enum job_key key, struct job_values *values,
                           struct error *error);
 

@@ -10,7 +10,7 @@
 /* What a column may give: any job key, or one of these. */
 enum { FIELD_START = JOB_KEY_COUNT, FIELD_END, FIELD_WAIT, FIELD_ELIGIBLE, FIELD_COUNT };
 
-/* What becomes of a row. All but the first two leave it out. */
+/* What happens to a row. Every value but the first two means that it is left out. */
 enum row_fate {
     FATE_USED,
     FATE_JOINED, /* its work belongs to the job of another row */
@@ -58,7 +58,8 @@ struct recorded_job {
     bool was_cancelled; /* before it ran; its duration is then how long it waited */
 };
 
-/* A waiting job adds its submit, so that the queue keeps its order. */
+/* The values of `carried_rank`. A waiting job adds its submit time, so that the queue keeps its
+ * order. */
 enum { CARRIED_RUNNING = 1, CARRIED_WAITING };
 
 /* What tells which rows belong to one job. The texts last until the next row is read. */
@@ -75,15 +76,14 @@ struct run_identity {
 struct spelled_value {
     char text[96];
 };
-/* Gives the text that it writes. */
+/* Returns the text that it writes. */
 __attribute__((format(printf, 2, 3))) const char *spell_value(struct spelled_value *spelled,
                                                               const char *format, ...);
 
 struct trace_reader;
 
-/* What sets one format apart. Any function may be NULL. One that gives a fate sets `error` if that
- * is FATE_BAD or FATE_FAILED.
- */
+/* What is special to one format. Any function may be NULL. A function that returns FATE_BAD or
+ * FATE_FAILED also sets `error`. */
 struct trace_format {
     const char *name;
     bool (*recognizes)(const struct table *table);
@@ -97,11 +97,11 @@ struct trace_format {
 
     size_t state_size; /* of the reader's `format_state`, which starts as zeroes */
     bool (*prepare)(struct trace_reader *reader, struct error *error);
-    /* Put right a row that has too many cells, in this or a second reader of the file. */
-    bool (*mend)(struct table *table);
-    /* Does that reader's row in hand still wait, so that its start is only a forecast? */
+    /* Repair a row that has too many cells, in this reader of the file or in a second one. */
+    bool (*repair)(struct table *table);
+    /* Does that reader's current row still wait, so that its start is only a forecast? */
     bool (*is_pending)(const struct trace_reader *reader, const struct table *table);
-    /* Before anything is read of the row. */
+    /* Decide whether to use a row, before any of its cells is parsed. */
     enum row_fate (*screen)(struct trace_reader *reader, struct error *error);
     /* A cell's text as the parser of job keys knows it, if the format writes it in another way. */
     const char *(*respell)(const char *heading, const char *text, struct spelled_value *spelled);
@@ -230,7 +230,7 @@ static inline bool reader_knows_quota(const struct trace_reader *reader, struct 
     return quotas ? intern_find(quotas, name.text, name.length) != NO_ID : name.length > 0;
 }
 
-/* The text of a field in the row in hand; "" where there is none. */
+/* The text of a field in the current row; "" where there is none. */
 static inline const char *reader_text(const struct trace_reader *reader, int field)
 {
     if (!reader_has(reader, field))
@@ -240,17 +240,18 @@ static inline const char *reader_text(const struct trace_reader *reader, int fie
     return reader->format->unknown && strcmp(text, reader->format->unknown) == 0 ? "" : text;
 }
 
-/* As table_next, for this or a second reader of the file, after the format has mended the row. */
+/* As table_next, for this or a second reader of the file, after the format has repaired the row. */
 static inline enum table_step reader_next(const struct trace_reader *reader, struct table *table,
                                           struct error *error)
 {
     enum table_step step = table_next(table, error);
 
-    return step == TABLE_BAD_ROW && reader->format->mend && reader->format->mend(table) ? TABLE_ROW
-                                                                                        : step;
+    return step == TABLE_BAD_ROW && reader->format->repair && reader->format->repair(table)
+               ? TABLE_ROW
+               : step;
 }
 
-/* A duration in the row in hand, in any form that the format has. */
+/* A duration in the current row, in any form that the format has. */
 bool reader_duration(const struct trace_reader *reader, uint32_t column, int64_t *duration_s,
                      struct error *error);
 

@@ -173,7 +173,8 @@ static bool use_wait(struct trace_reader *reader, struct row_times *times, struc
     return true;
 }
 
-/* Is the end of any use? Without a column of starts, only if there is no other duration. */
+/* Is the end time needed? Without a column of start times, it is needed only if nothing else gives
+ * the duration. */
 static bool needs_end(const struct trace_reader *reader)
 {
     return reader_has(reader, FIELD_START) ||
@@ -251,7 +252,8 @@ static bool find_duration(struct trace_reader *reader, struct row_times *times, 
     return true;
 }
 
-/* Has it turned out that whole numbers for the submit and the duration leave nothing to decide? */
+/* Have the rows so far shown that the submit time and the duration are plain seconds, and that no
+ * other time is needed? Then later rows can take row_times_read_plain. */
 static bool has_plain_times(const struct trace_reader *reader)
 {
     return !reader_has(reader, FIELD_START) && !reader_has(reader, FIELD_WAIT) &&

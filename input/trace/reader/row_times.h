@@ -4,12 +4,12 @@
 
 #include "input/trace/reader/reader.h"
 
-/* Read the times of the row in hand. After a failure, `submit` is still set if it could be read. */
+/* Read the times of the current row. After a failure, `submit` is still set if it could be read. */
 enum row_fate row_times_read(struct trace_reader *reader, struct row_times *times,
                              struct error *error);
 
 /* The quick way for a large and simple trace: whole seconds for the submit and the duration, and no
- * other time. False if the row needs row_times_read.
+ * other time. It returns false if the row needs row_times_read.
  */
 static inline bool row_times_read_plain(const struct trace_reader *reader, int64_t *submit,
                                         int64_t *duration_s)

@@ -166,7 +166,7 @@ bool tres_count_gpus(const char *text, struct gpu_shares *shares, int64_t *mgpus
 
 enum { MAX_AMOUNT_BYTES = 32 };
 
-/* Copy what follows "name=" in a list. False if the list has no such item. */
+/* Copy what follows "name=" in a list. It returns false if the list has no such item. */
 static bool find_amount(const char *text, const char *name, char amount[MAX_AMOUNT_BYTES])
 {
     for (const char *item = text; *item;) {

@@ -24,13 +24,13 @@ bool tres_is_list(const char *text);
 
 /* Slurm lists a typed GPU twice, as gres/gpu and as gres/gpu:a100, so the typed counts are added up
  * only where there is no other. gres/gpumem and gres/gpuutil are no GPUs. The older "gpu:a100:2" is
- * read too. A failure has no place.
+ * read too. An error names no file or line.
  */
 bool tres_count_gpus(const char *text, struct gpu_shares *shares, int64_t *mgpus,
                      struct error *error);
 
-/* The `cpu` and the `mem` of a list. Each gives NOT_LISTED if the list has none. A failure has no
- * place.
+/* The `cpu` and the `mem` of a list. Each gives NOT_LISTED if the list has none. An error names no
+ * file or line.
  */
 #define NOT_LISTED INT64_C(-1)
 bool tres_count_cpus(const char *text, int64_t *microcpus, struct error *error);

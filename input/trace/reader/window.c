@@ -20,7 +20,8 @@ bool window_prepare(struct trace_reader *reader, struct error *error)
     return true;
 }
 
-/* Put a bound on the trace's own clock, dated or not, the first time that it is needed. */
+/* Convert `from` or `until` to the kind of time that the trace has, a date or seconds from the
+ * start. It is done once, when the bound is first needed. */
 static bool settle(struct trace_reader *reader, struct moment *bound, bool is_dated,
                    struct error *error)
 {
@@ -84,7 +85,7 @@ static bool had_ended(const struct recorded_job *job, int64_t time)
                                         : assumed_start(job) + job->duration_s <= time;
 }
 
-/* Drop what the job ran before `time`, which is before its end. Gives how long that was. */
+/* Drop what the job ran before `time`, which is before its end. Returns how long that was. */
 static int64_t cut_runs(struct recorded_job *job, int64_t time)
 {
     int64_t cut_s = 0;
