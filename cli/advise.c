@@ -3,7 +3,7 @@
 #include "base/parse/value.h"
 #include "cli/studies.h"
 #include "input/expect.h"
-#include "report/format/study/advice_report.h"
+#include "report/format/study/advise/advice_report.h"
 
 static const struct flag flags[] = {
     {"--minimize", "FIGURE", "the figure of the summary to make small (default: mean_wait)", false},

@@ -2,7 +2,7 @@
  */
 #include "study/calibrate/calibrate.h"
 #include "cli/studies.h"
-#include "report/format/study/calibration_report.h"
+#include "report/format/study/calibrate/calibration_report.h"
 #include "study/moves/restrictions.h"
 #include "study/range.h"
 

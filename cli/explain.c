@@ -3,7 +3,7 @@
 #include "base/suggest.h"
 #include "cli/studies.h"
 #include "report/format/story/service_story.h"
-#include "report/format/study/remedy_report.h"
+#include "report/format/study/remedy/remedy_report.h"
 #include "report/format/words.h"
 #include "sim/sim.h"
 #include "study/remedy/remedy.h"

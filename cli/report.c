@@ -15,7 +15,7 @@ static bool write_tables(const char *folder, const struct analysis *analysis, st
         return true;
     if (!tables_write(folder, analysis, error))
         return false;
-    message_note("wrote %d tables in %s", TABLE_COUNT, folder);
+    message_note("wrote %d tables in %s", CSV_TABLE_COUNT, folder);
     return true;
 }
 

@@ -13,4 +13,8 @@ struct setting {
 const struct setting *settings_copy(struct arena *arena, const struct setting *settings,
                                     size_t count);
 
+/* The same, but without any setting whose path a later one has too. It updates `*count`. */
+const struct setting *settings_in_effect(struct arena *arena, const struct setting *settings,
+                                         size_t *count);
+
 #endif

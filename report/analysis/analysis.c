@@ -5,7 +5,7 @@
 
 #include "report/analysis/common/money.h"
 #include "report/analysis/common/scheduler_traits.h"
-#include "report/analysis/jobs/group_sums.h"
+#include "report/analysis/jobs/summary.h"
 #include "report/analysis/waste/survey.h"
 
 static void add_stop(struct stop_effect *effect, const struct attempt_usage *used)
@@ -47,7 +47,7 @@ static void add_ending(struct analysis *analysis, const struct attempt_usage *us
 /* What is being added up in the pass over the attempts. */
 struct attempt_pass {
     struct analysis *analysis;
-    struct survey *survey; /* or NULL */
+    struct waste_survey *survey; /* or NULL */
     struct group_sums groups;
     struct eviction_counter evictions;
 };
@@ -60,7 +60,7 @@ static void add_attempt(struct attempt_pass *pass, const struct attempt_usage *u
     group_sums_add(&pass->groups, used);
     ledger_add_attempt(&analysis->pool_ledgers[used->demand->pool], used, record->measured);
     if (outcome_is_early(used->attempt->outcome) &&
-        job_range_has(pass->groups.jobs, used->attempt->job)) {
+        job_interval_has(pass->groups.jobs, used->attempt->job)) {
         add_loss(analysis, &pass->evictions, used);
         add_ending(analysis, used);
     } else if (earlier_service_lost_its_gpus(record, pass->groups.jobs, used->attempt)) {
@@ -87,8 +87,8 @@ static bool adds_only_seconds(const struct attempt_pass *pass, const struct atte
     struct interval measured = pass->analysis->record->measured;
 
     return attempt->outcome == OUTCOME_COMPLETED && !attempt->is_move &&
-           job_range_has(pass->groups.jobs, attempt->job) && attempt->start_s >= measured.from_s &&
-           attempt->finish_s < measured.to_s &&
+           job_interval_has(pass->groups.jobs, attempt->job) &&
+           attempt->start_s >= measured.from_s && attempt->finish_s < measured.to_s &&
            !(pass->survey && survey_samples(pass->survey, attempt));
 }
 
@@ -102,7 +102,7 @@ static void add_to_batch(struct attempt_batch *batch, const struct attempt *atte
     batch->sum.busy_ppm_s += totals.busy_ppm_s;
 }
 
-static void read_attempts(struct analysis *analysis, struct survey *survey)
+static void read_attempts(struct analysis *analysis, struct waste_survey *survey)
 {
     const struct record *record = analysis->record;
     const struct scenario *scenario = record->scenario;
@@ -163,7 +163,7 @@ struct analysis *analysis_create(const struct record *record, enum analysis_dept
     uint32_t pool_count = record->scenario->pool_count;
     struct analysis *analysis = memory_zeroed(1, sizeof *analysis);
     struct error error;
-    struct survey *survey =
+    struct waste_survey *survey =
         depth == WITH_WASTE ? survey_open(record, &waste_defaults, &error) : NULL;
 
     analysis->record = record;

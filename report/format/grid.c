@@ -52,24 +52,25 @@ void grid_text(struct grid *grid, const char *text)
     grid_cell(grid, STYLE_PLAIN, "%s", text);
 }
 
-/* What would be squeezed into a narrow strip goes on the next line, below the second column. */
+/* A text that has too little room beside the other columns goes on the next line, below the second
+ * column. */
 static void print_wrapped(const struct grid *grid, const struct grid_cell *cell, size_t position,
-                          size_t owed, const struct terminal *terminal)
+                          size_t spaces, const struct terminal *terminal)
 {
     if (position > terminal->width / 2 &&
         position + terminal_width_of(cell->text) > terminal->width) {
-        owed = position = grid->indent + grid->columns.items[0].width + GAP;
+        spaces = position = grid->indent + grid->columns.items[0].width + GAP;
         terminal_newline(terminal);
     }
-    fprintf(terminal->file, "%*s", (int)owed, "");
+    fprintf(terminal->file, "%*s", (int)spaces, "");
     terminal_hanging(terminal, cell->style, position, cell->text);
 }
 
-/* Spaces are owed until some text follows them, so that no line ends in any. */
+/* Spaces are written only once some text follows them, so that no line ends in a space. */
 static void print_row(const struct grid *grid, const struct grid_cell *cells,
                       const struct terminal *terminal)
 {
-    size_t owed = grid->indent;
+    size_t spaces = grid->indent;
     size_t position = grid->indent;
 
     for (size_t i = 0; i < grid->columns.count; i++) {
@@ -81,22 +82,23 @@ static void print_row(const struct grid *grid, const struct grid_cell *cells,
         size_t before = column->alignment == ALIGN_RIGHT ? padding : 0;
 
         if (column->alignment == ALIGN_WRAP && *cells[i].text) {
-            print_wrapped(grid, &cells[i], position, owed, terminal);
+            print_wrapped(grid, &cells[i], position, spaces, terminal);
             return;
         }
         if (*cells[i].text) {
-            fprintf(terminal->file, "%*s", (int)(owed + before), "");
+            fprintf(terminal->file, "%*s", (int)(spaces + before), "");
             terminal_write(terminal, cells[i].style, "%s", cells[i].text);
-            owed = padding - before + GAP;
+            spaces = padding - before + GAP;
         } else {
-            owed += padding + GAP;
+            spaces += padding + GAP;
         }
         position += column->width + GAP;
     }
     terminal_newline(terminal);
 }
 
-/* How many columns a window lacks for all but a column that wraps. Elsewhere there is no limit. */
+/* By how much the table is wider than the window, without any column that wraps. It is 0 if the
+ * output is not a terminal. */
 static size_t excess_width(const struct grid *grid, const struct terminal *terminal)
 {
     size_t width = grid->indent;

@@ -149,3 +149,13 @@ void json_put_prose(struct json_writer *json, const char *key, struct prose *pro
     json_put_text(json, key, prose->text);
     prose_clear(prose);
 }
+
+void json_put_names(struct json_writer *json, const char *key, unsigned set,
+                    const char *const *names, size_t count)
+{
+    json_open_array(json, key);
+    for (unsigned i = 0; i < count; i++)
+        if (set >> i & 1)
+            json_put_text(json, NULL, names[i]);
+    json_close(json);
+}

@@ -38,4 +38,8 @@ void json_put_time(struct json_writer *json, const char *key, int64_t time_s);
 void json_put_bool(struct json_writer *json, const char *key, bool value);
 void json_put_null(struct json_writer *json, const char *key);
 
+/* An array of the names of a set, which has bit i for name i. */
+void json_put_names(struct json_writer *json, const char *key, unsigned set,
+                    const char *const *names, size_t count);
+
 #endif

@@ -50,6 +50,17 @@ void prose_clear(struct prose *prose)
     *prose = (struct prose){0};
 }
 
+void prose_say_opening(struct prose *prose, struct opening *opening)
+{
+    struct prose *parts[] = {&opening->finding, &opening->worth, &opening->basis};
+
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (parts[i]->length > 0)
+            prose_say(prose, "%s", parts[i]->text);
+        prose_clear(parts[i]);
+    }
+}
+
 const char *list_joint(size_t index, size_t count)
 {
     if (index == 0)

@@ -28,6 +28,9 @@ __attribute__((format(printf, 2, 3))) void prose_say(struct prose *prose, const 
 /* Release the text, and leave the prose empty. */
 void prose_clear(struct prose *prose);
 
+/* Add the parts of an opening as one paragraph, and leave the opening empty. */
+void prose_say_opening(struct prose *prose, struct opening *opening);
+
 /* What goes before item `index` of `count` in "a, b and c". */
 const char *list_joint(size_t index, size_t count);
 

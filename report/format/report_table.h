@@ -22,8 +22,8 @@ struct report_cell {
     const char *note;
     enum note_place note_place;
     enum style style;
-    const char *badge,
-        *badge_class;      /* a page frames this word after the text, in a class of page.css */
+    /* A page shows this word in a frame after the text, with this class of page.css. */
+    const char *badge, *badge_class;
     const char *brief;     /* if set, the terminal shows this alone */
     double number;         /* what JSON gives for a column that is aligned right; a bar's length */
     const char *key_class; /* a page puts a square of this class's colour before the text */
@@ -54,8 +54,9 @@ struct report_column {
     const char *short_title; /* on the terminal; NULL: the title */
     const void *data;        /* for `cell` or `draw`, where the subject is not enough */
     const char *key;         /* in JSON; NULL: it is left out there */
-    size_t below; /* if not 0, a page shows it in small print in the column of this number, from 1,
-                     followed by its title */
+    /* If it is not 0, a page shows the cell and then its title in small print, within the column of
+     * this number. Columns count from 1. */
+    size_t below;
     /* If set, a page draws each cell's number as a bar, in this class of page.css or in the cell's
      * `key_class`. The terminal leaves the column out. */
     const char *bar_class;
@@ -84,11 +85,11 @@ void report_table_print(struct report_table *table, const struct terminal *termi
 void report_table_put_json(struct report_table *table, struct json_writer *json, const char *key,
                            void (*more)(struct json_writer *json, const void *subject, size_t id));
 
-/* For those who draw a table. */
+/* For the code that draws a table. */
 struct cell_place report_table_place(struct report_table *table, size_t row, size_t column);
 void report_table_free(struct report_table *table);
 
-/* For those who describe one: a cell that has a copy of a word; and the same of a prose, which is
+/* For the code that describes a table: a cell with a copy of a word, or of a prose. The prose is
  * emptied. */
 struct report_cell cell_of_word(const struct cell_place *at, struct word word);
 struct report_cell cell_of_prose(const struct cell_place *at, struct prose *prose);

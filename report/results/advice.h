@@ -9,7 +9,7 @@
 enum guard { GUARD_UNSERVED, GUARD_WORK, GUARD_P95_WAIT, GUARD_COUNT };
 extern const char *const guard_names[GUARD_COUNT]; /* as --allow takes them */
 
-/* What hurts in a run. */
+/* The problems that a run can have. */
 enum symptom_kind {
     SYMPTOM_FREE_GPUS,      /* GPU-hours that were free while jobs waited */
     SYMPTOM_IDLE_NOTEBOOKS, /* GPU-hours */
@@ -29,7 +29,7 @@ struct symptom {
 
 #define NOTABLE_SEVERITY 0.1
 
-/* What the search never saw, and the figures come from. */
+/* The runs that the search did not use. The reported figures come from them. */
 enum held_out {
     HELD_OUT_SEEDS,
     HELD_OUT_TIME,    /* the second half of the jobs */
@@ -39,7 +39,7 @@ enum held_out {
 enum role { ROLE_BEST, ROLE_SINGLE, ROLE_FEWEST_EVICTIONS, ROLE_COUNT };
 extern const char *const role_names[ROLE_COUNT];
 
-/* Why a proposal has a change, beside what it gains. */
+/* Why a proposal needs a change, apart from what that change gains. */
 enum need { NEED_NONE, NEED_GUARD, NEED_GOAL, NEED_VALIDITY };
 
 struct proposed_change {

@@ -16,8 +16,3 @@ double wait_distance(double simulated_s, double recorded_s)
 
     return fabs(log((simulated_s + softening_s) / (recorded_s + softening_s)));
 }
-
-bool wait_is_close(double simulated_s, double recorded_s)
-{
-    return fabs(simulated_s - recorded_s) <= fmax(0.25 * recorded_s, MINUTE_S);
-}

@@ -45,9 +45,6 @@ void calibration_destroy(struct calibration *calibration);
  */
 double wait_distance(double simulated_s, double recorded_s);
 
-/* Is it within 25%, or within a minute? */
-bool wait_is_close(double simulated_s, double recorded_s);
-
 static inline bool fitted_quota_is_explained(const struct fitted_quota *quota)
 {
     const struct recorded_waits *waits = &quota->waits[AFTER_FIT];

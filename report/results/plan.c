@@ -33,6 +33,11 @@ const struct plan *plan_advised(const struct plan *plan)
     return plan->in_place && need_of(plan->in_place) > need_of(plan) ? plan->in_place : plan;
 }
 
+const struct plan *plan_not_advised(const struct plan *plan)
+{
+    return plan_advised(plan) == plan ? plan->in_place : plan;
+}
+
 bool plan_could_scale_quotas(const struct plan *plan, const struct plan_trial *trial)
 {
     return plan->varied.sizes_cluster && !plan->scales_quotas && !plan->split_pool &&

@@ -35,6 +35,7 @@ struct plan_trial {
 
 struct plan_search {
     const char *path; /* that was varied */
+    bool is_of_durations;
     const struct goal *goals;
     size_t goal_count;
     const struct plan_trial *trials; /* by rising value */
@@ -71,7 +72,7 @@ struct varied {
     bool sizes_cluster;  /* --scale-quotas could follow it */
 };
 
-/* What a plan takes for granted, and what it starts from. */
+/* What a plan assumes, and what it starts from. */
 struct premises {
     double least_scale, most_scale; /* of the workloads */
     size_t change_count;            /* of --set, other than those of the demand */
@@ -114,6 +115,9 @@ void plan_destroy(struct plan *plan);
 
 /* Of a plan and its `in_place`, the one that needs more. */
 const struct plan *plan_advised(const struct plan *plan);
+/* The other of those two; NULL if the plan has no `in_place`. */
+const struct plan *plan_not_advised(const struct plan *plan);
+
 /* What its teams need in all; -1 where one of them has no size. */
 int64_t plan_needed_mgpus(const struct plan *plan);
 

@@ -104,15 +104,15 @@ static void add_point(struct sweep *sweep, size_t place, struct result *results)
     sweep->problem_count += point.problem != NULL;
 }
 
-/* Of a point that has figures. */
-struct sweep_standing {
+/* What a point that has figures is ranked by. */
+struct point_rank {
     double rejected, wait, waste;
     struct sweep_point *point;
 };
 
-static int compare_standings(const void *left, const void *right)
+static int compare_ranks(const void *left, const void *right)
 {
-    const struct sweep_standing *a = left, *b = right;
+    const struct point_rank *a = left, *b = right;
 
     if (a->rejected != b->rejected)
         return a->rejected < b->rejected ? -1 : 1;
@@ -121,8 +121,8 @@ static int compare_standings(const void *left, const void *right)
     return (a->waste > b->waste) - (a->waste < b->waste);
 }
 
-/* A figure that is unknown, or does not exist, is no merit. */
-static double standing_figure(const struct sweep_point *point, enum figure figure)
+/* A figure that is unknown, or does not exist, counts as the worst. */
+static double ranked_figure(const struct sweep_point *point, enum figure figure)
 {
     double value = estimate_known(&point->candidate.figures, WHOLE_RUN, figure).value;
 
@@ -134,23 +134,22 @@ static double standing_figure(const struct sweep_point *point, enum figure figur
  */
 static void mark_unbeaten(struct sweep *sweep)
 {
-    struct sweep_standing *standings = memory_zeroed(sweep->point_count, sizeof *standings);
+    struct point_rank *ranks = memory_zeroed(sweep->point_count, sizeof *ranks);
     size_t count = 0;
 
     for (struct sweep_point *point = sweep->points; point < sweep->points + sweep->point_count;
          point++)
         if (sweep_point_meets_goals(point))
-            standings[count++] =
-                (struct sweep_standing){standing_figure(point, FIGURE_REJECTED),
-                                        standing_figure(point, sweep->trade_off.wait),
-                                        standing_figure(point, sweep->trade_off.waste), point};
-    qsort(standings, count, sizeof *standings, compare_standings);
-    for (size_t i = 0, best = 0; i < count && standings[i].rejected == standings->rejected; i++) {
-        if (standings[i].waste < standings[best].waste)
+            ranks[count++] = (struct point_rank){
+                ranked_figure(point, FIGURE_REJECTED), ranked_figure(point, sweep->trade_off.wait),
+                ranked_figure(point, sweep->trade_off.waste), point};
+    qsort(ranks, count, sizeof *ranks, compare_ranks);
+    for (size_t i = 0, best = 0; i < count && ranks[i].rejected == ranks->rejected; i++) {
+        if (ranks[i].waste < ranks[best].waste)
             best = i;
-        standings[i].point->is_unbeaten = compare_standings(&standings[i], &standings[best]) == 0;
+        ranks[i].point->is_unbeaten = compare_ranks(&ranks[i], &ranks[best]) == 0;
     }
-    free(standings);
+    free(ranks);
 }
 
 void sweep_conclude(struct sweep *sweep, struct trade_off trade_off)

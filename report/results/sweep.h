@@ -78,12 +78,14 @@ void sweep_settings(const struct sweep_design *design, size_t point, struct sett
 /* "PATH=VALUE PATH=VALUE", in `arena`. */
 const char *sweep_point_name(const struct sweep_design *design, size_t point, struct arena *arena);
 
-/* Work out the points, once. Rejecting a job spares both its wait and its waste, so only the points
- * that miss no goal, and of those reject fewest, can be unbeaten. Takes O(n log n) time.
+/* Work out the points, once. A rejected job adds no wait and no waste. So a point can be unbeaten
+ * only if it misses no goal, and rejects as few jobs as any other such point. Takes O(n log n)
+ * time.
  */
 void sweep_conclude(struct sweep *sweep, struct trade_off trade_off);
 
-/* By shard, and then a false: has it a run that is not done? Release the array with free(). */
+/* For each shard, whether it has a run that is not done. One more false ends the array. Release the
+ * array with free(). */
 bool *sweep_missing_shards(const struct sweep *sweep);
 
 #endif

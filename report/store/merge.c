@@ -24,7 +24,8 @@ static void insert_copy(struct store *into, sqlite3_stmt *insert, sqlite3_stmt *
     sqlite3_reset(insert);
 }
 
-/* The query's first two columns give way to the run's sweep and version in its new home. */
+/* The query's first two columns are replaced by the run's sweep and version in the target database.
+ */
 #define COPIED_COLUMNS "sweep_run, token, name, has_jobs, variant, seed, saved_at, saved_by"
 enum { OLD_SWEEP, OLD_ID, SWEEP_RUN, TOKEN, NAME };
 
@@ -110,7 +111,8 @@ static int64_t find_own_sweep(const struct merger *merger, struct store *store, 
     return sweep_id;
 }
 
-/* A shard that was stopped before it saved anything. Opening it has undone what it had begun. */
+/* A shard that was stopped before it saved anything. Opening it has rolled back its first
+ * transaction. */
 static bool is_empty_file(const char *path)
 {
     struct stat status;

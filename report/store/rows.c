@@ -6,7 +6,7 @@ static sqlite3_stmt *prepare_batch(const struct rows *rows)
 {
     sqlite3_str *sql = sqlite3_str_new(NULL);
 
-    /* OR FAIL spares the journal that SQLite would keep to undo this one statement. */
+    /* With OR FAIL, SQLite keeps no journal to undo this one statement. */
     sqlite3_str_appendf(sql, "INSERT OR FAIL INTO %s VALUES (?", rows->table);
     for (size_t i = 1; i < rows->cell_count; i++)
         sqlite3_str_appendall(sql, i % rows->column_count ? ",?" : "),(?");

@@ -158,7 +158,7 @@ void sweep_insert_problem(struct store *store, int64_t sweep_id, int64_t run, co
             CELLS(cell_integer(sweep_id), cell_integer(run), cell_text(problem)));
 }
 
-/* Its name tells it from every other run of the sweep, so no version depends on which ended first.
+/* Each run of a sweep has a name of its own, so no version depends on which run ended first.
  */
 static void insert_run(struct store *store, int64_t sweep_id, const struct sweep *sweep,
                        const struct finished_run *finished)

@@ -13,7 +13,7 @@ struct saving {
     const struct record *record;
     const struct scenario *scenario;
     int64_t *first_kinds; /* by spec: a kind is a spec in one of its pools */
-    bool *is_plain;       /* by job: its own row tells all of its only attempt */
+    bool *is_plain;       /* by job: it has one attempt, which its own row describes */
     int64_t outcome_codes[OUTCOME_COUNT];
 };
 
@@ -132,7 +132,8 @@ static void insert_attempts(const struct saving *saving)
     rows_end(&rows);
 }
 
-/* The newest run has the highest keys, so SQLite can count on from its first, with no search. */
+/* The newest run has the highest keys, so only its first job needs an id. SQLite numbers the rest
+ * with no search. */
 static void insert_jobs(const struct saving *saving)
 {
     const struct job_table *table = &saving->scenario->table;

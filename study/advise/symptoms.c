@@ -33,7 +33,7 @@ static struct symptom find_starved_gangs(const struct analysis *analysis)
 {
     const struct record *record = analysis->record;
     const struct demand *demands = record->scenario->demands;
-    struct job_range jobs = measured_jobs(record);
+    struct job_interval jobs = measured_jobs(record);
     double mean_wait_s = analysis->summary.figures[FIGURE_MEAN_WAIT], count = jobs.end - jobs.first;
     double mean_mgpus = 0, starved_s = 0;
     struct symptom symptom = {0};
@@ -58,7 +58,7 @@ static struct symptom find_starved_gangs(const struct analysis *analysis)
 static struct symptom find_flood(const struct record *record)
 {
     const struct job_table *table = &record->scenario->table;
-    struct job_range jobs = measured_jobs(record);
+    struct job_interval jobs = measured_jobs(record);
     double *counts = memory_zeroed(table->user_count, sizeof *counts);
     uint32_t most = 0;
 

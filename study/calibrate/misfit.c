@@ -52,7 +52,7 @@ static double distance_of_whole(const struct record *record)
 double misfit_of(const struct record *record)
 {
     const struct scenario *scenario = record->scenario;
-    struct job_range jobs = measured_jobs(record);
+    struct job_interval jobs = measured_jobs(record);
     struct wait_sums *teams = memory_zeroed(scenario->quota_count, sizeof *teams);
     struct wait_sums stretches[STRETCHES] = {0};
     double of_jobs = 0, count = 0;
@@ -84,7 +84,7 @@ double misfit_of(const struct record *record)
 
 uint32_t misfit_count_rejected(const struct record *record)
 {
-    struct job_range jobs = measured_jobs(record);
+    struct job_interval jobs = measured_jobs(record);
     uint32_t count = 0;
 
     for (uint32_t job = jobs.first; job < jobs.end; job++)
@@ -96,7 +96,7 @@ uint32_t misfit_count_rejected(const struct record *record)
 double *misfit_by_quota(const struct record *record)
 {
     const struct scenario *scenario = record->scenario;
-    struct job_range jobs = measured_jobs(record);
+    struct job_interval jobs = measured_jobs(record);
     double *errors = memory_zeroed(scenario->quota_count, sizeof *errors);
 
     for (uint32_t job = jobs.first; job < jobs.end; job++)

@@ -154,6 +154,7 @@ static void conclude(struct plan_search *search, const struct searcher *searcher
         best = searcher->seed_answers[seed] < best ? searcher->seed_answers[seed] : best;
         worst = searcher->seed_answers[seed] > worst ? searcher->seed_answers[seed] : worst;
     }
+    search->is_of_durations = searcher->request->range.is_duration;
     search->trials = trials;
     search->trial_count = searcher->tried.count;
     search->untried_count = answer == NO_PLACE ? searcher->request->range.count : answer;

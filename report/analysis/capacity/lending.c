@@ -1,7 +1,7 @@
 #include "report/analysis/capacity/lending.h"
 
 #include "model/calendar.h"
-#include "model/usage.h"
+#include "report/analysis/common/attempt_usage.h"
 
 /* One pool's loans while they are being filled. */
 struct lending_account {
@@ -54,7 +54,8 @@ static struct lending_account *open_accounts(const struct record *record, struct
     return accounts;
 }
 
-/* Share out the step in force, which lasts until `next` takes its place. */
+/* Add the usable time of the present step to the loans that it overlaps. The step ends at `next`.
+ */
 static void count_usable(struct lending_account *account, struct capacity_step next,
                          struct interval measured)
 {
@@ -91,17 +92,6 @@ static struct loan_result *find_loan(const struct lending_account *account, int6
     return &account->loans[low];
 }
 
-/* The work that is lost is the last that the attempt did. */
-static gpu_time useful_time(const struct usage *usage, const struct attempt *attempt,
-                            struct interval measured)
-{
-    struct interval kept = usage->work;
-
-    if (!attempt->ends_job && attempt->outcome != OUTCOME_RUNNING)
-        kept.to_s -= (int64_t)(usage_lost(usage) / usage->mgpus / usage->speed_ppm);
-    return gpu_time_of(usage->mgpus, interval_overlap_s(kept, measured));
-}
-
 static void count_attempt(const struct record *record, const struct attempt *attempt,
                           const struct lending_account *accounts)
 {
@@ -112,9 +102,10 @@ static void count_attempt(const struct record *record, const struct attempt *att
     if (!result)
         return;
     struct usage usage = usage_of(scenario, attempt);
+    struct interval kept = {usage.work.from_s, usage.work.to_s - attempt_lost_s(attempt, &usage)};
 
     result->time.held += gpu_time_of(usage.mgpus, interval_overlap_s(usage.held, record->measured));
-    result->time.useful += useful_time(&usage, attempt, record->measured);
+    result->time.useful += gpu_time_of(usage.mgpus, interval_overlap_s(kept, record->measured));
     result->interruptions += attempt->outcome == OUTCOME_INTERRUPTED;
 }
 

@@ -126,7 +126,7 @@ static void add_within_step(struct rise *rise, const struct usage *usage, struct
     rise[1].by[UNMEASURED] -= time.unmeasured;
 }
 
-/* Go by readings or by steps, whichever is longer at each point. */
+/* At each point, add either one reading or one step of the series, whichever lasts longer. */
 static void add_work(const struct series_builder *builder, uint32_t demand,
                      const struct usage *usage)
 {
@@ -166,7 +166,8 @@ static void add_waiting(const struct series_builder *builder, uint32_t job, stru
                 sign * record->scenario->demands[demand].mgpus * PPM);
 }
 
-/* Most jobs wait only before they start. Any other waits all its life, less its attempts. */
+/* Most jobs wait only before they start. For any other job, its whole life is added as waiting, and
+ * add_attempts subtracts its attempts. */
 static void add_jobs(const struct series_builder *builder)
 {
     const struct record *record = builder->series->record;

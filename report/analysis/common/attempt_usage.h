@@ -20,9 +20,9 @@ static inline bool outcome_is_early(enum outcome outcome)
     return outcome > OUTCOME_COMPLETED && outcome < OUTCOME_RUNNING;
 }
 
-/* Attempts lie by finish and jobs by submit, so a pass would spend most of its time waiting for
- * memory. Ask early for what later attempts need, one link of the chain at a time. Unless
- * this is inlined first, gcc finds that it has no effect and drops it.
+/* Attempts are ordered by finish and jobs by submit, so a pass over the attempts would mostly wait
+ * for memory. This prefetches a later attempt, the job of a nearer one, and the spec of one that is
+ * nearer still. It must be inlined, or gcc removes it as having no effect.
  */
 __attribute__((always_inline)) static inline void
 attempt_usage_prefetch(const struct record *record, size_t index)
@@ -72,6 +72,15 @@ static inline struct usage_totals attempt_usage_within(const struct attempt_usag
     if (window.from_s <= used->usage.held.from_s && used->usage.held.to_s <= window.to_s)
         return used->whole;
     return usage_within(&used->usage, window);
+}
+
+/* How many of the last seconds of an attempt's work made progress that was then lost. */
+static inline int64_t attempt_lost_s(const struct attempt *attempt, const struct usage *usage)
+{
+    if (attempt->ends_job || attempt->outcome == OUTCOME_RUNNING)
+        return 0;
+    return min64((int64_t)(usage_lost(usage) / usage->mgpus / usage->speed_ppm),
+                 usage->work.to_s - usage->work.from_s);
 }
 
 /* Held GPU time. What is neither busy nor unmeasured is idle. */

@@ -15,16 +15,17 @@ static uint32_t count_submitted_before(const struct record *record, int64_t at_s
     return low;
 }
 
-/* Not `record->measured`: that stops at the run's end, which may be the second of an arrival. */
-struct job_range measured_jobs(const struct record *record)
+/* This does not use `record->measured`, which ends with the run. A job may arrive in that last
+ * second. */
+struct job_interval measured_jobs(const struct record *record)
 {
     struct interval measure = record->scenario->measure;
 
-    return (struct job_range){count_submitted_before(record, measure.from_s),
-                              count_submitted_before(record, measure.to_s)};
+    return (struct job_interval){count_submitted_before(record, measure.from_s),
+                                 count_submitted_before(record, measure.to_s)};
 }
 
-bool earlier_service_lost_its_gpus(const struct record *record, struct job_range measured,
+bool earlier_service_lost_its_gpus(const struct record *record, struct job_interval measured,
                                    const struct attempt *attempt)
 {
     int64_t told_s = attempt->finish_s - attempt->grace_s;

@@ -1,5 +1,4 @@
-/* denials.h - who went without: quotas that were denied their own GPUs, and jobs that a limit held
- * back.
+/* denials.h - the quotas that were denied their own GPUs, and the jobs that a limit held back.
  */
 #ifndef REPORT_ANALYSIS_JOBS_DENIALS_H
 #define REPORT_ANALYSIS_JOBS_DENIALS_H

@@ -4,7 +4,7 @@
 
 struct findings findings_of(const struct record *record)
 {
-    struct job_range measured = measured_jobs(record);
+    struct job_interval measured = measured_jobs(record);
     struct findings findings = {{.most = NAMED_JOBS}, {.most = NAMED_JOBS}, 0};
 
     for (uint32_t job = 0; job < record->job_count; job++) {
@@ -15,7 +15,7 @@ struct findings findings_of(const struct record *record)
         if (result->outcome == OUTCOME_REJECTED)
             findings.rejected_count++;
         else if ((result->first_start_s == NO_TIME_S || result->wait_s >= STARVED_WAIT_S) &&
-                 job_range_has(measured, job))
+                 job_interval_has(measured, job))
             top_offer(&findings.starved, job, result->wait_s);
     }
     return findings;

@@ -28,7 +28,7 @@ static struct wait_figures figures_of(const uint32_t *waits_s, uint32_t count)
 }
 
 /* By quota, and one more: how many comparable jobs it and the quotas before it have. */
-static uint32_t *count_through(const struct record *record, struct job_range jobs)
+static uint32_t *count_through(const struct record *record, struct job_interval jobs)
 {
     const struct scenario *scenario = record->scenario;
     uint32_t *counts = memory_zeroed(scenario->quota_count + 1, sizeof *counts);
@@ -41,7 +41,7 @@ static uint32_t *count_through(const struct record *record, struct job_range job
 }
 
 /* List both waits quota by quota, moving each of `places` back to where its quota begins. */
-static void list_waits(const struct record *record, struct job_range jobs, uint32_t *places,
+static void list_waits(const struct record *record, struct job_interval jobs, uint32_t *places,
                        uint32_t *recorded_s, uint32_t *simulated_s)
 {
     const struct scenario *scenario = record->scenario;
@@ -65,7 +65,7 @@ struct recorded_waits *recorded_waits_of(const struct record *record)
     if (!scenario->table.recorded_start_s)
         return NULL;
 
-    struct job_range jobs = measured_jobs(record);
+    struct job_interval jobs = measured_jobs(record);
     uint32_t *places = count_through(record, jobs);
     size_t total = places[scenario->quota_count];
     uint32_t *waits_s = memory_zeroed(2 * total, sizeof *waits_s);
@@ -82,4 +82,15 @@ struct recorded_waits *recorded_waits_of(const struct record *record)
     free(waits_s);
     free(places);
     return waits;
+}
+
+bool wait_is_close(double simulated_s, double recorded_s)
+{
+    return fabs(simulated_s - recorded_s) <= fmax(0.25 * recorded_s, MINUTE_S);
+}
+
+bool recorded_waits_are_close(const struct recorded_waits *waits)
+{
+    return wait_is_close(waits->simulated.mean_s, waits->recorded.mean_s) &&
+           wait_is_close(waits->simulated.p95_s, waits->recorded.p95_s);
 }

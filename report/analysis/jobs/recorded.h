@@ -16,6 +16,12 @@ struct recorded_waits {
     struct wait_figures recorded, simulated;
 };
 
+/* Is a simulated wait within 25% of the recorded one, or within a minute of it? */
+bool wait_is_close(double simulated_s, double recorded_s);
+
+/* Is that true of both the mean and the p95 wait? */
+bool recorded_waits_are_close(const struct recorded_waits *waits);
+
 /* By quota; NULL where no such job exists. Release it with free(). */
 struct recorded_waits *recorded_waits_of(const struct record *record);
 

@@ -2,18 +2,18 @@
 
 #include <math.h>
 
+#include "report/analysis/common/attempt_usage.h"
 #include "report/analysis/common/job_figures.h"
 #include "report/analysis/common/money.h"
 #include "report/analysis/common/percentile.h"
 #include "report/analysis/common/scheduler_traits.h"
-#include "report/analysis/jobs/group_sums.h"
 
 const char *const grouping_names[GROUPING_COUNT] = {"quota", "priority", "module", "user"};
 
 static const char *const priority_names[MAX_PRIORITY] = {"9", "8", "7", "6", "5",
                                                          "4", "3", "2", "1"};
 
-struct sums {
+struct figure_sums {
     /* Both are indexed by figure. For a mean, they hold the sum that is to be divided. */
     int64_t of[SUMMARY_FIGURE_COUNT];       /* counts and seconds */
     gpu_time time_of[SUMMARY_FIGURE_COUNT]; /* the figures in GPU-hours */
@@ -31,7 +31,7 @@ static uint32_t count_groups(const struct scenario *scenario, enum grouping grou
     return counts[grouping];
 }
 
-static inline struct sums *sums_of(const struct group_sums *groups, const struct job *job)
+static inline struct figure_sums *sums_of(const struct group_sums *groups, const struct job *job)
 {
     const struct job_spec *spec = &groups->record->scenario->specs[job->spec];
 
@@ -68,7 +68,7 @@ static void count_job(const struct group_sums *groups, uint32_t id)
 {
     const struct job *job = scenario_job(groups->record->scenario, id);
     const struct job_result *result = &groups->record->jobs[id];
-    struct sums *sums = sums_of(groups, job);
+    struct figure_sums *sums = sums_of(groups, job);
 
     sums->of[FIGURE_JOBS]++;
     if (result->outcome == OUTCOME_REJECTED) {
@@ -104,7 +104,7 @@ static void count_earlier_service(struct group_sums *groups, uint32_t id)
 
 static void add_earlier_service(struct group_sums *groups, const struct attempt_usage *used)
 {
-    struct sums *sums = sums_of(groups, used->job);
+    struct figure_sums *sums = sums_of(groups, used->job);
 
     sums->of[FIGURE_DOWNTIME] -= interval_overlap_s(used->usage.held, groups->record->measured);
     sums->of[FIGURE_PREEMPTIONS] +=
@@ -144,7 +144,7 @@ static void add_costs(struct group_sums *groups, const struct attempt_usage *use
                       const struct held_time *time)
 {
     const struct pool *pool = &groups->record->scenario->pools[used->demand->pool];
-    struct sums *sums = sums_of(groups, used->job);
+    struct figure_sums *sums = sums_of(groups, used->job);
 
     cost_add_time(&sums->held_cost, pool, time->held);
     cost_add_time(&sums->idle_cost, pool, held_time_idle(time));
@@ -156,10 +156,10 @@ void group_sums_add(struct group_sums *groups, const struct attempt_usage *used)
 {
     if (is_earlier_service(groups->record, groups->jobs, used->attempt->job))
         add_earlier_service(groups, used);
-    if (!job_range_has(groups->jobs, used->attempt->job))
+    if (!job_interval_has(groups->jobs, used->attempt->job))
         return;
 
-    struct sums *sums = sums_of(groups, used->job);
+    struct figure_sums *sums = sums_of(groups, used->job);
     gpu_time *of = sums->time_of;
     struct held_time time = {0};
 
@@ -197,7 +197,7 @@ static uint32_t *list_waits(struct group_sums *groups)
     return waits_s;
 }
 
-static void add_to_parent(struct sums *parent, const struct sums *child)
+static void add_to_parent(struct figure_sums *parent, const struct figure_sums *child)
 {
     for (enum figure figure = 0; figure < SUMMARY_FIGURE_COUNT; figure++) {
         parent->of[figure] += child->of[figure];
@@ -211,7 +211,8 @@ static void add_to_parent(struct sums *parent, const struct sums *child)
     parent->max_wait_s = (uint32_t)max64(parent->max_wait_s, child->max_wait_s);
 }
 
-static double wait_percentile(const struct sums *sums, const uint32_t *waits_s, unsigned percent)
+static double wait_percentile(const struct figure_sums *sums, const uint32_t *waits_s,
+                              unsigned percent)
 {
     size_t count = (size_t)(sums->of[FIGURE_JOBS] - sums->of[FIGURE_REJECTED]);
     size_t rank = percentile_rank(count, percent);
@@ -223,7 +224,7 @@ static double wait_percentile(const struct sums *sums, const uint32_t *waits_s, 
 }
 
 /* A mean over no jobs is 0 / 0, which is NAN. */
-static struct summary summary_of(const struct sums *sums, const uint32_t *waits_s)
+static struct summary summary_of(const struct figure_sums *sums, const uint32_t *waits_s)
 {
     struct summary summary;
     double *figures = summary.figures;
@@ -243,7 +244,8 @@ static struct summary summary_of(const struct sums *sums, const uint32_t *waits_
     return summary;
 }
 
-static void set_costs(double *figures, const struct group_sums *groups, const struct sums *sums)
+static void set_costs(double *figures, const struct group_sums *groups,
+                      const struct figure_sums *sums)
 {
     struct interval measured = groups->record->measured;
     bool has_prices = groups->has_prices;

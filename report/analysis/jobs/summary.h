@@ -7,6 +7,7 @@
 #include "model/figure.h"
 #include "model/record.h"
 #include "report/analysis/common/bounds.h"
+#include "report/analysis/common/measured.h"
 
 /* By enum figure, in its unit. NAN is a figure that does not exist, as the wait of no jobs. */
 struct summary {
@@ -50,5 +51,26 @@ static inline const char *user_group_name(const struct scenario *scenario, uint3
 {
     return group < scenario->table.user_count ? scenario->table.users[group] : "(none)";
 }
+
+struct attempt_usage;
+
+/* The exact sums behind the summaries, for a caller that makes its own pass over the attempts.
+ * Opening them counts the jobs. Add every attempt, and then close them to get the summaries.
+ */
+struct group_sums {
+    const struct record *record;
+    enum grouping grouping;
+    struct job_interval jobs;
+    struct figure_sums *sums; /* by group */
+    uint32_t group_count;
+    bool has_prices;
+    /* By job, or NULL. If it is set, group 1 has the chosen jobs and group 0 has the rest. */
+    const bool *is_chosen;
+};
+
+struct group_sums group_sums_open(const struct record *record, enum grouping grouping);
+void group_sums_add(struct group_sums *groups, const struct attempt_usage *used);
+/* By group, empty ones included. Release them with free(). */
+struct summary *group_sums_close(struct group_sums *groups);
 
 #endif

@@ -4,7 +4,7 @@
 
 struct unserved unserved_of(const struct record *record)
 {
-    struct job_range measured = measured_jobs(record);
+    struct job_interval measured = measured_jobs(record);
     uint32_t outcomes[OUTCOME_COUNT] = {0}, without_start = 0;
 
     for (uint32_t job = measured.first; job < measured.end; job++) {

@@ -1,4 +1,4 @@
-/* unserved.h - the jobs that went without the GPU time that they asked for.
+/* unserved.h - the jobs that did not get the GPU time that they asked for.
  *
  * Leaving jobs out makes waits and idle hours look better, so every answer states them.
  */

@@ -48,7 +48,4 @@ struct cause {
 struct cause cause_find(const struct story *story);
 void cause_free(struct cause *cause);
 
-/* The quota whose limit a wait names, or NO_ID. */
-uint32_t wait_quota(const struct wait *wait);
-
 #endif

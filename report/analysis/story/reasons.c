@@ -1,7 +1,7 @@
 #include "report/analysis/story/reasons.h"
 
-/* A wait is told step by step if that takes no more reasons than this. Otherwise those that recur,
- * or differ only in detail, are told as one.
+/* A wait is reported step by step if it has no more than this many reasons. Otherwise the reasons
+ * that recur, or differ only in detail, are joined.
  */
 enum { MOST_DETAILED = 6 };
 
@@ -14,8 +14,7 @@ static bool goes_with(const struct reason *reason, const struct wait *wait, bool
 {
     const struct wait *told = &reason->longest->wait;
 
-    if (told->kind != wait->kind || told->demand != wait->demand ||
-        (wait->kind == WAIT_QUOTA_FULL && told->quota != wait->quota))
+    if (told->demand != wait->demand || !wait_has_same_reason(told, wait))
         return false;
     return !in_detail || (reason->span.to_s == wait->at_s && told->no_victims == wait->no_victims &&
                           (wait->kind != WAIT_BEHIND || told->head == wait->head));

@@ -1,7 +1,8 @@
 /* reasons.h - a job's stretches of waiting, gathered into a few reasons for each wait.
  *
- * In a busy cluster the numbers change with every start and end, and the reason may swing between
- * two or three for hours. A reader wants each once, with the time that it cost.
+ * In a busy cluster the numbers change with every start and end, and the reason may alternate
+ * between two or three for hours. A reader wants to see each reason once, with the time that it
+ * cost.
  */
 #ifndef REPORT_ANALYSIS_STORY_REASONS_H
 #define REPORT_ANALYSIS_STORY_REASONS_H

@@ -60,6 +60,17 @@ static void on_event(void *context, const struct event *event)
     vec_push(&story->events, kept);
 }
 
+uint32_t wait_quota(const struct wait *wait)
+{
+    return wait->kind == WAIT_QUOTA_FULL || wait->kind == WAIT_POLICY ? wait->quota : NO_ID;
+}
+
+bool wait_has_same_reason(const struct wait *a, const struct wait *b)
+{
+    return a->kind == b->kind && wait_quota(a) == wait_quota(b) &&
+           (a->kind != WAIT_POLICY || strcmp(a->reason, b->reason) == 0);
+}
+
 /* The engine also gives numbers that have no bearing on the kind of wait, and those may change. */
 bool wait_says_the_same(const struct wait *a, const struct wait *b)
 {

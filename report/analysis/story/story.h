@@ -49,6 +49,12 @@ struct story *story_of_run(void);
 void story_finish(struct story *story, const struct record *record);
 void story_destroy(struct story *story);
 
+/* The quota whose limit a wait names, or NO_ID. */
+uint32_t wait_quota(const struct wait *wait);
+
+/* Have two waits the same reason, at the same quota? Their numbers may differ. */
+bool wait_has_same_reason(const struct wait *a, const struct wait *b);
+
 /* Do two waits differ only in their time? */
 bool wait_says_the_same(const struct wait *a, const struct wait *b);
 

@@ -97,7 +97,8 @@ bool holders_choose(struct waste *waste, const struct holder_list *list, struct 
     const struct waste_options *options = &waste->options;
     VEC(struct holder) holders = {0};
 
-    /* Room that is never written costs nothing, and growing would copy a holder for each job. */
+    /* Memory that is never written costs nothing, and a growing array would copy a holder for each
+     * job. */
     vec_reserve(&holders, list->count);
 
     for (uint32_t id = 0; id < list->count; id++) {

@@ -3,7 +3,7 @@
 
 #include "report/analysis/waste/holders.h"
 
-struct metrics_inquiry {
+struct metrics_window {
     const struct metrics *metrics;
     struct waste *waste;
     const int64_t *times_s; /* those in the window */
@@ -12,16 +12,16 @@ struct metrics_inquiry {
 };
 
 /* A holder's points within the window. */
-static const struct metric_point *points_of(const struct metrics_inquiry *inquiry, uint32_t id,
+static const struct metric_point *points_of(const struct metrics_window *series, uint32_t id,
                                             size_t *count)
 {
-    const struct metric_holder *holder = &inquiry->metrics->holders[id];
+    const struct metric_holder *holder = &series->metrics->holders[id];
     size_t first = 0;
     size_t end = holder->point_count;
 
-    while (first < end && holder->points[first].at_s < inquiry->waste->window.from_s)
+    while (first < end && holder->points[first].at_s < series->waste->window.from_s)
         first++;
-    while (end > first && holder->points[end - 1].at_s >= inquiry->waste->window.to_s)
+    while (end > first && holder->points[end - 1].at_s >= series->waste->window.to_s)
         end--;
     *count = end - first;
     return *count ? holder->points + first : NULL;
@@ -35,52 +35,52 @@ static int64_t step_of(const struct metrics *metrics, uint32_t id)
 
 static struct holder_candidate candidate_of(const void *context, uint32_t id)
 {
-    const struct metrics_inquiry *inquiry = context;
-    struct holder_candidate candidate = {.name = inquiry->metrics->holders[id].name};
+    const struct metrics_window *series = context;
+    struct holder_candidate candidate = {.name = series->metrics->holders[id].name};
     size_t count;
-    const struct metric_point *points = points_of(inquiry, id, &count);
+    const struct metric_point *points = points_of(series, id, &count);
 
     for (size_t i = 0; i < count; i++)
         candidate.has_held |= points[i].held_mgpus > 0;
-    if (count > 0 && points[count - 1].at_s + max64(1, step_of(inquiry->metrics, id)) >
-                         inquiry->times_s[inquiry->time_count - 1])
+    if (count > 0 && points[count - 1].at_s + max64(1, step_of(series->metrics, id)) >
+                         series->times_s[series->time_count - 1])
         candidate.now_mgpus = points[count - 1].held_mgpus;
     return candidate;
 }
 
 /* Every time is a sample, unless holders were read at different moments of the same steps. */
-static uint32_t count_samples(const struct metrics_inquiry *inquiry)
+static uint32_t count_samples(const struct metrics_window *series)
 {
-    if (inquiry->time_count == 0)
+    if (series->time_count == 0)
         return 0;
 
     int64_t most =
-        (inquiry->times_s[inquiry->time_count - 1] - inquiry->times_s[0]) / inquiry->step_s + 1;
-    for (uint32_t id = 0; id < inquiry->metrics->holder_count; id++) {
+        (series->times_s[series->time_count - 1] - series->times_s[0]) / series->step_s + 1;
+    for (uint32_t id = 0; id < series->metrics->holder_count; id++) {
         size_t count;
 
-        points_of(inquiry, id, &count);
+        points_of(series, id, &count);
         most = max64(most, (int64_t)count);
     }
-    return (uint32_t)min64(most, (int64_t)inquiry->time_count);
+    return (uint32_t)min64(most, (int64_t)series->time_count);
 }
 
-static size_t sample_at(const struct metrics_inquiry *inquiry, int64_t at_s)
+static size_t sample_at(const struct metrics_window *series, int64_t at_s)
 {
     size_t sample = 0;
 
-    if (inquiry->time_count > inquiry->waste->sample_count)
-        return (size_t)((at_s - inquiry->times_s[0]) / inquiry->step_s);
-    for (size_t count = inquiry->time_count; count > 1; count -= count / 2)
-        sample += inquiry->times_s[sample + count / 2] <= at_s ? count / 2 : 0;
+    if (series->time_count > series->waste->sample_count)
+        return (size_t)((at_s - series->times_s[0]) / series->step_s);
+    for (size_t count = series->time_count; count > 1; count -= count / 2)
+        sample += series->times_s[sample + count / 2] <= at_s ? count / 2 : 0;
     return sample;
 }
 
-static void judge_series(const struct metrics_inquiry *inquiry, struct holder *holder)
+static void judge_series(const struct metrics_window *series, struct holder *holder)
 {
     size_t count;
-    const struct metric_point *read = points_of(inquiry, holder->id, &count);
-    int64_t step_s = step_of(inquiry->metrics, holder->id);
+    const struct metric_point *read = points_of(series, holder->id, &count);
+    int64_t step_s = step_of(series->metrics, holder->id);
     struct holder_point *points = memory_zeroed(count, sizeof *points);
     struct evidence evidence = {.is_fractional = holder->now_mgpus % GPU_MGPUS != 0,
                                 .step_s = step_s};
@@ -91,25 +91,25 @@ static void judge_series(const struct metrics_inquiry *inquiry, struct holder *h
         struct holder_point *point = &points[holder->point_count++];
 
         *point =
-            (struct holder_point){.at_s = read[i].at_s, .sample = sample_at(inquiry, read[i].at_s)};
+            (struct holder_point){.at_s = read[i].at_s, .sample = sample_at(series, read[i].at_s)};
         point_add(point, &evidence, read[i].held_mgpus, read[i].reading);
         evidence.has_reading |= point->measured_mgpus > 0;
         evidence.time.held += gpu_time_of(point->held_mgpus, step_s);
         evidence.time.unmeasured += gpu_time_of(point->held_mgpus - point->measured_mgpus, step_s);
     }
     holder->points = points;
-    holder_judge(inquiry->waste, holder, &evidence);
+    holder_judge(series->waste, holder, &evidence);
     free(points);
 }
 
-static void cut_times_to_window(struct metrics_inquiry *inquiry)
+static void cut_times_to_window(struct metrics_window *series)
 {
-    struct interval window = inquiry->waste->window;
+    struct interval window = series->waste->window;
 
-    for (; inquiry->time_count > 0 && inquiry->times_s[0] < window.from_s; inquiry->time_count--)
-        inquiry->times_s++;
-    while (inquiry->time_count > 0 && inquiry->times_s[inquiry->time_count - 1] >= window.to_s)
-        inquiry->time_count--;
+    for (; series->time_count > 0 && series->times_s[0] < window.from_s; series->time_count--)
+        series->times_s++;
+    while (series->time_count > 0 && series->times_s[series->time_count - 1] >= window.to_s)
+        series->time_count--;
 }
 
 struct waste *waste_of_metrics(const struct metrics *metrics, const struct waste_options *options,
@@ -119,24 +119,23 @@ struct waste *waste_of_metrics(const struct metrics *metrics, const struct waste
     struct interval whole = {metrics->times_s[0],
                              metrics->times_s[metrics->time_count - 1] + step_s};
     struct waste *waste = waste_open(options, whole, whole, error);
-    struct metrics_inquiry inquiry = {metrics, waste, metrics->times_s, metrics->time_count,
-                                      step_s};
+    struct metrics_window series = {metrics, waste, metrics->times_s, metrics->time_count, step_s};
 
     if (!waste)
         return NULL;
-    cut_times_to_window(&inquiry);
-    waste->sample_count = count_samples(&inquiry);
+    cut_times_to_window(&series);
+    waste->sample_count = count_samples(&series);
     waste->step_s = metrics->step_s ? (double)metrics->step_s : NAN;
     waste->is_dated = metrics->is_dated;
     waste->is_metrics = true;
     waste->exact_idle_gpu_hours = NAN;
-    if (!holders_choose(waste, &(struct holder_list){metrics->holder_count, candidate_of, &inquiry},
+    if (!holders_choose(waste, &(struct holder_list){metrics->holder_count, candidate_of, &series},
                         error)) {
         waste_destroy(waste);
         return NULL;
     }
     for (size_t i = 0; i < waste->checked; i++)
-        judge_series(&inquiry, &waste->holders[i]);
+        judge_series(&series, &waste->holders[i]);
     holders_rank(waste);
     return waste;
 }

@@ -20,7 +20,7 @@ struct holder_sighting {
     uint32_t first_sample, end_sample;
 };
 
-struct survey {
+struct waste_survey {
     const struct record *record;
     struct waste *waste;
     struct scope scope;
@@ -54,8 +54,8 @@ static int64_t *list_sample_times(const struct waste *waste)
     return times_s;
 }
 
-struct survey *survey_open(const struct record *record, const struct waste_options *options,
-                           struct error *error)
+struct waste_survey *survey_open(const struct record *record, const struct waste_options *options,
+                                 struct error *error)
 {
     uint32_t pool, within;
 
@@ -80,9 +80,9 @@ struct survey *survey_open(const struct record *record, const struct waste_optio
     waste->currency = record->scenario->currency;
     waste->idle_cost = scenario_has_prices(record->scenario) ? 0 : NAN;
 
-    struct survey *survey = memory_zeroed(1, sizeof *survey);
-    *survey = (struct survey){record, waste, scope_make(record, options->scope), .pool = pool,
-                              .within = within};
+    struct waste_survey *survey = memory_zeroed(1, sizeof *survey);
+    *survey = (struct waste_survey){record, waste, scope_make(record, options->scope), .pool = pool,
+                                    .within = within};
     survey->accounts = memory_zeroed(survey->scope.id_count, sizeof *survey->accounts);
     survey->times_s = list_sample_times(waste);
     survey->points = memory_zeroed(waste->sample_count, sizeof *survey->points);
@@ -90,8 +90,9 @@ struct survey *survey_open(const struct record *record, const struct waste_optio
     return survey;
 }
 
-/* It walks from a guess, which is seldom far off, and so is quicker than dividing. */
-static uint32_t count_samples_before(const struct survey *survey, int64_t at_s, uint32_t guess)
+/* It searches from a guess. The guess is usually close, so this is quicker than a division. */
+static uint32_t count_samples_before(const struct waste_survey *survey, int64_t at_s,
+                                     uint32_t guess)
 {
     while (guess < survey->waste->sample_count && survey->times_s[guess] < at_s)
         guess++;
@@ -100,7 +101,7 @@ static uint32_t count_samples_before(const struct survey *survey, int64_t at_s, 
     return guess;
 }
 
-bool survey_samples(struct survey *survey, const struct attempt *attempt)
+bool survey_samples(struct waste_survey *survey, const struct attempt *attempt)
 {
     uint32_t end = count_samples_before(survey, attempt->finish_s, survey->passed_count);
 
@@ -108,7 +109,7 @@ bool survey_samples(struct survey *survey, const struct attempt *attempt)
     return end > 0 && survey->times_s[end - 1] >= attempt->start_s;
 }
 
-static void add_sighting(struct survey *survey, struct holder_account *account,
+static void add_sighting(struct waste_survey *survey, struct holder_account *account,
                          const struct attempt *attempt)
 {
     if (!survey_samples(survey, attempt))
@@ -121,7 +122,8 @@ static void add_sighting(struct survey *survey, struct holder_account *account,
     account->last_sighting = (uint32_t)survey->sightings.count;
 }
 
-static void add_idle_energy_and_cost(const struct survey *survey, struct holder_account *account,
+static void add_idle_energy_and_cost(const struct waste_survey *survey,
+                                     struct holder_account *account,
                                      const struct attempt_usage *used, struct usage_totals totals)
 {
     const struct pool *pool = &survey->record->scenario->pools[used->demand->pool];
@@ -135,7 +137,7 @@ static void add_idle_energy_and_cost(const struct survey *survey, struct holder_
     cost_add_time(&account->idle_cost, pool, held_time_idle(&time));
 }
 
-void survey_add(struct survey *survey, const struct attempt_usage *used)
+void survey_add(struct waste_survey *survey, const struct attempt_usage *used)
 {
     if ((survey->pool != NO_ID && used->demand->pool != survey->pool) ||
         !quota_contains(survey->record->scenario->quotas, survey->within, used->usage.spec->quota))
@@ -159,7 +161,7 @@ void survey_add(struct survey *survey, const struct attempt_usage *used)
 
 static struct holder_candidate candidate_of(const void *context, uint32_t id)
 {
-    const struct survey *survey = context;
+    const struct waste_survey *survey = context;
     const struct holder_account *account = &survey->accounts[id];
 
     return (struct holder_candidate){scope_holder_name(&survey->scope, id), account->time.held > 0,
@@ -167,7 +169,7 @@ static struct holder_candidate candidate_of(const void *context, uint32_t id)
                                      scope_holder_is_parent(&survey->scope, id)};
 }
 
-static void read_sighting(struct survey *survey, const struct holder_sighting *sighting,
+static void read_sighting(struct waste_survey *survey, const struct holder_sighting *sighting,
                           struct evidence *evidence)
 {
     struct usage usage = usage_of(survey->record->scenario, sighting->attempt);
@@ -183,7 +185,8 @@ static void read_sighting(struct survey *survey, const struct holder_sighting *s
 }
 
 /* The points last until the next holder's are taken. */
-static void take_samples(struct survey *survey, struct holder *holder, struct evidence *evidence)
+static void take_samples(struct waste_survey *survey, struct holder *holder,
+                         struct evidence *evidence)
 {
     struct holder_point *scratch = survey->scratch;
     int64_t first = MAX_WASTE_SAMPLES;
@@ -206,7 +209,7 @@ static void take_samples(struct survey *survey, struct holder *holder, struct ev
 }
 
 /* By quota: its size now, in the pools that the survey covers. */
-static int64_t *quota_sizes_now(const struct survey *survey)
+static int64_t *quota_sizes_now(const struct waste_survey *survey)
 {
     const struct scenario *scenario = survey->record->scenario;
     int64_t *sizes_mgpus = memory_zeroed(scenario->quota_count, sizeof *sizes_mgpus);
@@ -230,7 +233,7 @@ static int64_t *quota_sizes_now(const struct survey *survey)
     return sizes_mgpus;
 }
 
-static void mark_over_quota(const struct survey *survey)
+static void mark_over_quota(const struct waste_survey *survey)
 {
     int64_t *sizes_mgpus = quota_sizes_now(survey);
 
@@ -245,7 +248,7 @@ static void mark_over_quota(const struct survey *survey)
     free(sizes_mgpus);
 }
 
-static void judge_holders(struct survey *survey)
+static void judge_holders(struct waste_survey *survey)
 {
     struct waste *waste = survey->waste;
     bool has_prices = !isnan(waste->idle_cost);
@@ -267,7 +270,7 @@ static void judge_holders(struct survey *survey)
         mark_over_quota(survey);
 }
 
-struct waste *survey_close(struct survey *survey, struct error *error)
+struct waste *survey_close(struct waste_survey *survey, struct error *error)
 {
     struct waste *waste = survey->waste;
     struct holder_list list = {survey->scope.id_count, candidate_of, survey};
@@ -290,4 +293,19 @@ struct waste *survey_close(struct survey *survey, struct error *error)
     free(survey->scratch);
     free(survey);
     return waste;
+}
+
+struct waste *waste_create(const struct record *record, const struct waste_options *options,
+                           struct error *error)
+{
+    struct waste_survey *survey = survey_open(record, options, error);
+    struct attempt_usage used;
+
+    if (!survey)
+        return NULL;
+    for (size_t i = 0; i < record->attempts.count; i++) {
+        attempt_usage_read_nth(&used, record, i);
+        survey_add(survey, &used);
+    }
+    return survey_close(survey, error);
 }

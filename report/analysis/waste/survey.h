@@ -8,13 +8,13 @@
 #include "report/analysis/common/attempt_usage.h"
 #include "report/analysis/waste/waste.h"
 
-struct survey *survey_open(const struct record *record, const struct waste_options *options,
-                           struct error *error);
-void survey_add(struct survey *survey, const struct attempt_usage *used);
-struct waste *survey_close(struct survey *survey, struct error *error);
+struct waste_survey *survey_open(const struct record *record, const struct waste_options *options,
+                                 struct error *error);
+void survey_add(struct waste_survey *survey, const struct attempt_usage *used);
+struct waste *survey_close(struct waste_survey *survey, struct error *error);
 
 /* Does the attempt hold its GPUs at any sample? It is quickest if asked in order of finish. */
-bool survey_samples(struct survey *survey, const struct attempt *attempt);
+bool survey_samples(struct waste_survey *survey, const struct attempt *attempt);
 
 /* The rest is used only by the survey itself. */
 

@@ -1,7 +1,5 @@
 #include "report/analysis/waste/waste.h"
 
-#include "report/analysis/waste/survey.h"
-
 const char *const scope_names[SCOPE_COUNT] = {"project", "department", "pool",    "cluster",
                                               "module",  "user",       "workload"};
 
@@ -43,21 +41,6 @@ const struct waste_options waste_defaults = {
     .idle_ppm = 5 * PERCENT_PPM,
     .well_utilized_ppm = 50 * PERCENT_PPM,
 };
-
-struct waste *waste_create(const struct record *record, const struct waste_options *options,
-                           struct error *error)
-{
-    struct survey *survey = survey_open(record, options, error);
-    struct attempt_usage used;
-
-    if (!survey)
-        return NULL;
-    for (size_t i = 0; i < record->attempts.count; i++) {
-        attempt_usage_read_nth(&used, record, i);
-        survey_add(survey, &used);
-    }
-    return survey_close(survey, error);
-}
 
 void waste_destroy(struct waste *waste)
 {

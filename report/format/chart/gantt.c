@@ -3,7 +3,7 @@
 #include <assert.h>
 
 #include "base/heap.h"
-#include "model/usage.h"
+#include "report/analysis/common/attempt_usage.h"
 #include "report/analysis/common/job_figures.h"
 #include "report/format/chart/load.h"
 
@@ -79,15 +79,6 @@ static void add_bar(struct gantt *gantt, struct gantt_bar bar)
         vec_push(&gantt->bars, bar);
 }
 
-/* How many of the last seconds of its work went into progress that was not kept. */
-static int64_t lost_s(const struct usage *usage, const struct attempt *attempt)
-{
-    if (attempt->ends_job || attempt->outcome == OUTCOME_RUNNING)
-        return 0;
-    return min64((int64_t)(usage_lost(usage) / usage->mgpus / usage->speed_ppm),
-                 usage->work.to_s - usage->work.from_s);
-}
-
 static bool would_cover(const struct gantt *gantt, struct gantt_arrow a, struct gantt_arrow b)
 {
     return (double)llabs(a.at_s - b.at_s) <=
@@ -116,7 +107,7 @@ static void add_attempt(struct gantt *gantt, const struct scenario *scenario, ui
 {
     struct usage usage = usage_of(scenario, attempt);
     struct interval held = usage.held, work = usage.work;
-    int64_t kept_until_s = work.to_s - lost_s(&usage, attempt);
+    int64_t kept_until_s = work.to_s - attempt_lost_s(attempt, &usage);
 
     add_bar(gantt, (struct gantt_bar){row, BAR_OVERHEAD, {held.from_s, work.from_s}, attempt});
     add_bar(gantt, (struct gantt_bar){row, BAR_WORK, {work.from_s, kept_until_s}, attempt});

@@ -16,7 +16,7 @@ const struct wait_band wait_bands[WAIT_BAND_COUNT] = {
 struct wait_spread wait_spread_of(const struct record *record)
 {
     struct wait_spread spread = {0};
-    struct job_range jobs = measured_jobs(record);
+    struct job_interval jobs = measured_jobs(record);
 
     for (uint32_t job = jobs.first; job < jobs.end; job++) {
         const struct job_result *result = &record->jobs[job];

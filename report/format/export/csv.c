@@ -46,7 +46,7 @@ void csv_number(struct csv *csv, double number)
 
 void csv_time(struct csv *csv, int64_t time_s)
 {
-    csv_number(csv, time_s == NO_TIME_S || time_s == NEVER_S ? NAN : (double)time_s);
+    csv_number(csv, time_s <= -NEVER_S || time_s >= NEVER_S ? NAN : (double)time_s);
 }
 
 void csv_end_row(struct csv *csv)

@@ -14,11 +14,11 @@ struct csv {
     bool is_in_row;
 };
 
-/* Text that a spreadsheet would take for a formula gets a ' before it. NULL does not exist. */
+/* Text that a spreadsheet would take for a formula gets a ' before it. NULL gives an empty cell. */
 void csv_text(struct csv *csv, const char *text);
-/* In as few digits as read back the same. NAN does not exist. */
+/* In as few digits as read back the same. NAN gives an empty cell. */
 void csv_number(struct csv *csv, double number);
-/* NO_TIME_S and NEVER_S do not exist. */
+/* NO_TIME_S, NEVER_S and -NEVER_S give an empty cell. */
 void csv_time(struct csv *csv, int64_t time_s);
 void csv_end_row(struct csv *csv);
 

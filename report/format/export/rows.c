@@ -1,4 +1,4 @@
-#include "report/format/export/rows.h"
+#include "report/format/export/tables.h"
 
 #include <math.h>
 
@@ -281,7 +281,7 @@ static void put_held_back_rows(struct csv *csv, const struct analysis *analysis)
     free(all);
 }
 
-const struct table_layout table_layouts[TABLE_COUNT] = {
+const struct csv_table csv_tables[CSV_TABLE_COUNT] = {
     {"summary", put_summary, "scenario,variant,start_date,end,measure_from,measure_to",
      figure_names, SUMMARY_FIGURE_COUNT},
     {"settings", put_settings, "path,value", NULL, 0},

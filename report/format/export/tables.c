@@ -3,12 +3,11 @@
 #include <string.h>
 
 #include "base/output_set.h"
-#include "report/format/export/rows.h"
 
 /* How summary.csv begins, in every release. */
 #define SUMMARY_OPENING "scenario,variant,start_date,end,measure_from,measure_to"
 
-static const char *titles_of(struct arena *arena, const struct table_layout *layout)
+static const char *titles_of(struct arena *arena, const struct csv_table *layout)
 {
     const char *titles = layout->titles;
 
@@ -31,7 +30,7 @@ static bool is_older_table(struct arena *arena, const char *folder, const char *
     return false;
 }
 
-static bool add_table(struct output_set *set, const char *folder, const struct table_layout *layout,
+static bool add_table(struct output_set *set, const char *folder, const struct csv_table *layout,
                       const struct analysis *analysis, struct error *error)
 {
     struct arena arena = {0};
@@ -58,8 +57,8 @@ bool tables_write(const char *folder, const struct analysis *analysis, struct er
         return false;
 
     struct output_set set = output_set_begin();
-    for (size_t i = 0; i < TABLE_COUNT; i++) {
-        if (!add_table(&set, folder, &table_layouts[i], analysis, error)) {
+    for (size_t i = 0; i < CSV_TABLE_COUNT; i++) {
+        if (!add_table(&set, folder, &csv_tables[i], analysis, error)) {
             output_set_abandon(&set);
             return false;
         }

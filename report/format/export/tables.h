@@ -3,8 +3,19 @@
 #define REPORT_FORMAT_EXPORT_TABLES_H
 
 #include "report/analysis/analysis.h"
+#include "report/format/export/csv.h"
 
-#define TABLE_COUNT 14
+#define CSV_TABLE_COUNT 14
+
+/* rows.c describes each table. */
+struct csv_table {
+    const char *name;
+    void (*put_rows)(struct csv *csv, const struct analysis *analysis);
+    const char *titles;             /* with commas between them */
+    const char *const *more_titles; /* that follow those */
+    size_t more_count;
+};
+extern const struct csv_table csv_tables[CSV_TABLE_COUNT];
 
 /* Write every table into `folder`, which is made if need be. One with no rows still has its titles.
  * All the tables are replaced, or none.

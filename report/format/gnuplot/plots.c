@@ -16,7 +16,7 @@ enum { CHART_STEPS = 1000 };
 
 #define SCRIPTS "report/format/gnuplot/"
 
-static const struct chart {
+static const struct plot_kind {
     const char *name, *script;
     bool (*fill)(struct sheet *sheet);
 } charts[] = {
@@ -30,23 +30,24 @@ static const struct chart {
 static const char *const endings[] = {"svg", "png", "tsv", "gp"};
 enum { PICTURE_ENDINGS = 2, SHEET_ENDINGS = 2 };
 
-struct studio {
+struct plot_writer {
     const char *folder;
     struct sheet blank;
     struct plots_done *done;
     struct arena arena;
 };
 
-static const char *path_of(struct studio *studio, const struct chart *chart, const char *ending)
+static const char *path_of(struct plot_writer *writer, const struct plot_kind *chart,
+                           const char *ending)
 {
-    return arena_printf(&studio->arena, "%s/%s.%s", studio->folder, chart->name, ending);
+    return arena_printf(&writer->arena, "%s/%s.%s", writer->folder, chart->name, ending);
 }
 
 /* The sheet is made in memory, because a chart that has nothing to show gets no files. */
-static bool add_sheet(struct studio *studio, struct output_set *set, const struct chart *chart,
-                      bool *has_content, struct error *error)
+static bool add_sheet(struct plot_writer *writer, struct output_set *set,
+                      const struct plot_kind *chart, bool *has_content, struct error *error)
 {
-    struct sheet sheet = studio->blank;
+    struct sheet sheet = writer->blank;
     char *texts[SHEET_ENDINGS];
     size_t sizes[SHEET_ENDINGS];
     bool ok = true;
@@ -61,7 +62,7 @@ static bool add_sheet(struct studio *studio, struct output_set *set, const struc
     fclose(sheet.data);
     fclose(sheet.script);
     for (size_t i = 0; i < SHEET_ENDINGS; i++) {
-        const char *path = path_of(studio, chart, endings[PICTURE_ENDINGS + i]);
+        const char *path = path_of(writer, chart, endings[PICTURE_ENDINGS + i]);
         FILE *file = ok && *has_content ? output_set_add(set, path, error) : NULL;
 
         if (file)
@@ -76,17 +77,17 @@ static bool add_sheet(struct studio *studio, struct output_set *set, const struc
  * run, so that it cannot pass for this one. Only files that were beside a script are ours to
  * remove.
  */
-static bool write_sheets(struct studio *studio, bool *has_content, struct error *error)
+static bool write_sheets(struct plot_writer *writer, bool *has_content, struct error *error)
 {
     struct output_set set = output_set_begin();
     bool had_script[COUNT_OF(charts)], ok = true;
 
     for (size_t i = 0; i < COUNT_OF(charts); i++) {
-        had_script[i] = access(path_of(studio, &charts[i], "gp"), F_OK) == 0;
+        had_script[i] = access(path_of(writer, &charts[i], "gp"), F_OK) == 0;
         for (size_t k = 0; k < COUNT_OF(endings); k++)
-            ok = ok && output_check_not_database(path_of(studio, &charts[i], endings[k]), error);
-        ok = ok && add_sheet(studio, &set, &charts[i], &has_content[i], error);
-        studio->done->count += has_content[i];
+            ok = ok && output_check_not_database(path_of(writer, &charts[i], endings[k]), error);
+        ok = ok && add_sheet(writer, &set, &charts[i], &has_content[i], error);
+        writer->done->count += has_content[i];
     }
     if (ok)
         ok = output_set_commit(&set, error);
@@ -95,15 +96,15 @@ static bool write_sheets(struct studio *studio, bool *has_content, struct error 
     for (size_t i = 0; ok && i < COUNT_OF(charts); i++)
         for (size_t k = 0; had_script[i] && k < COUNT_OF(endings); k++)
             if (k < PICTURE_ENDINGS || !has_content[i])
-                unlink(path_of(studio, &charts[i], endings[k]));
+                unlink(path_of(writer, &charts[i], endings[k]));
     return ok;
 }
 
 /* Start gnuplot in the folder, with no shell and without the user's ~/.gnuplot. Gives an errno. */
-static int start_gnuplot(struct studio *studio, const struct chart *chart, const char *ending,
-                         FILE *picture, pid_t *child)
+static int start_gnuplot(struct plot_writer *writer, const struct plot_kind *chart,
+                         const char *ending, FILE *picture, pid_t *child)
 {
-    struct arena *arena = &studio->arena;
+    struct arena *arena = &writer->arena;
     char *words[] = {arena_printf(arena, "gnuplot"),
                      arena_printf(arena, "-d"),
                      arena_printf(arena, "-e"),
@@ -115,7 +116,7 @@ static int start_gnuplot(struct studio *studio, const struct chart *chart, const
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, fileno(picture), STDOUT_FILENO);
-    posix_spawn_file_actions_addchdir_np(&actions, studio->folder);
+    posix_spawn_file_actions_addchdir_np(&actions, writer->folder);
 
     int cause = posix_spawnp(child, words[0], &actions, NULL, words, environ);
 
@@ -133,22 +134,22 @@ static bool has_succeeded(pid_t child)
     return WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
-static bool draw(struct studio *studio, const struct chart *chart, const char *ending,
+static bool draw(struct plot_writer *writer, const struct plot_kind *chart, const char *ending,
                  struct error *error)
 {
-    const char *path = path_of(studio, chart, ending);
+    const char *path = path_of(writer, chart, ending);
     struct output picture;
     pid_t child;
 
     if (!output_open(&picture, path, OUTPUT_REPLACE, error))
         return false;
 
-    int cause = start_gnuplot(studio, chart, ending, picture.stream, &child);
+    int cause = start_gnuplot(writer, chart, ending, picture.stream, &child);
 
     if (!cause && has_succeeded(child))
         return output_commit(&picture, error);
     output_abandon(&picture);
-    studio->done->are_drawn = false;
+    writer->done->are_drawn = false;
     if (cause)
         return cause == ENOENT || error_failed(error, "cannot start gnuplot: %s", strerror(cause));
     return error_failed(error, "gnuplot could not draw %s; the scripts need version 5.2 or later",
@@ -160,16 +161,16 @@ bool plots_write(const char *folder, const struct analysis *analysis, struct plo
 {
     struct run_series *series =
         series_create_within(analysis->record, load_span(analysis), CHART_STEPS, MEANS_ONLY);
-    struct studio studio = {folder, {.analysis = analysis, .series = series}, done, {0}};
+    struct plot_writer writer = {folder, {.analysis = analysis, .series = series}, done, {0}};
     bool has_content[COUNT_OF(charts)] = {0};
     bool ok = output_make_folder(folder, error);
 
     *done = (struct plots_done){.are_drawn = true};
-    ok = ok && write_sheets(&studio, has_content, error);
+    ok = ok && write_sheets(&writer, has_content, error);
     for (size_t i = 0; i < COUNT_OF(charts); i++)
         for (size_t k = 0; ok && has_content[i] && done->are_drawn && k < PICTURE_ENDINGS; k++)
-            ok = draw(&studio, &charts[i], endings[k], error);
-    arena_free(&studio.arena);
+            ok = draw(&writer, &charts[i], endings[k], error);
+    arena_free(&writer.arena);
     series_destroy(series);
     return ok;
 }

@@ -53,6 +53,11 @@ struct word page_rule_class(const struct scenario *scenario, const char *name);
 
 /* Draw up to MAX_LISTING_ROWS rows of a table, and release it. */
 void page_table(FILE *file, const char *id, struct report_table *table);
+/* The same for a table that may be long. It folds away the rows after OPEN_LISTING_ROWS. If the
+ * `row_count` rows of the whole list are too many for a page, it says `where` they all are.
+ */
+void page_long_table(FILE *file, const char *id, struct report_table *table, size_t row_count,
+                     const char *where);
 /* Fold away the rows after the first `open_count`. */
 void page_fold_rows(struct report_table *table, size_t open_count);
 

@@ -180,3 +180,11 @@ void page_table(FILE *file, const char *id, struct report_table *table)
     markup(file, "\n</tbody></table></div>\n");
     report_table_free(table);
 }
+
+void page_long_table(FILE *file, const char *id, struct report_table *table, size_t row_count,
+                     const char *where)
+{
+    page_fold_rows(table, OPEN_LISTING_ROWS);
+    page_table(file, id, table);
+    listing_note_cut(file, MAX_LISTING_ROWS, row_count, where);
+}

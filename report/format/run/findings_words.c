@@ -37,15 +37,8 @@ static void say_starved(struct prose *prose, const struct analysis *analysis,
 static void say_loop_limited(struct prose *prose, const struct record *record,
                              const struct top *limited)
 {
-    size_t named = count_named(limited->offered);
-    size_t parts = named + (named < limited->offered);
-
-    for (size_t i = 0; i < named; i++)
-        prose_add(prose, "%s%s", list_joint(i, parts),
-                  scenario_job_name(record->scenario, (uint32_t)limited->items[i].id));
-    if (named < parts)
-        prose_add(prose, " and %s more", word_count((double)(limited->offered - named)).text);
-    if (named > 0)
+    add_job_names(prose, record->scenario, limited);
+    if (limited->offered > 0)
         prose_add(prose, " reached the loop limit: three starts by evicting an equal or higher "
                          "priority.");
 }

@@ -31,13 +31,8 @@ static void say_loop(struct prose *prose, const struct record *record, size_t id
 {
     const struct eviction_loop *loop = &record->loops.items[id];
     struct top members = members_of(record, id);
-    size_t named = count_named(members.offered), parts = named + (named < members.offered);
 
-    for (size_t i = 0; i < named; i++)
-        prose_add(prose, "%s%s", list_joint(i, parts),
-                  scenario_job_name(record->scenario, (uint32_t)members.items[i].id));
-    if (named < parts)
-        prose_add(prose, " and %s more", word_count((double)(members.offered - named)).text);
+    add_job_names(prose, record->scenario, &members);
     prose_add(prose, ", with %s in %s from %s.", word_counted(loop->evictions, "eviction").text,
               word_duration((double)(loop->to_s - loop->from_s)).text,
               date_format(record->scenario->zone, record->scenario->start_unix_s + loop->from_s,

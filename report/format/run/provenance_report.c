@@ -5,7 +5,7 @@
 
 #include "report/format/words.h"
 
-/* A shortfall has either a cause, which stands before the jobs, or a fate, which follows them. */
+/* A clause has either a cause before the jobs, or what happens to them after the jobs. */
 static const struct {
     const char *cause, *fate_of_one, *fate_of_many;
 } shortfalls[SHORTFALL_COUNT] = {
@@ -44,18 +44,6 @@ void say_what_is_measured(struct prose *prose, const struct provenance *provenan
                                           : "Capacity, use above quota and the waste report");
 }
 
-/* A wait is close to the recorded one if it is within a quarter of it, or within a minute. */
-static bool is_close(double simulated_s, double recorded_s)
-{
-    return fabs(simulated_s - recorded_s) <= fmax(recorded_s / 4, MINUTE_S);
-}
-
-static bool replays_closely(const struct recorded_waits *waits)
-{
-    return is_close(waits->simulated.mean_s, waits->recorded.mean_s) &&
-           is_close(waits->simulated.p95_s, waits->recorded.p95_s);
-}
-
 static void add_wait_error(struct prose *prose, double simulated_s, double recorded_s)
 {
     prose_add(prose, "%s against %s", word_duration(simulated_s).text,
@@ -75,7 +63,7 @@ void say_base_error(struct prose *prose, const struct recorded_waits *waits)
     add_wait_error(prose, waits->simulated.mean_s, waits->recorded.mean_s);
     prose_add(prose, " and a p95 wait of ");
     add_wait_error(prose, waits->simulated.p95_s, waits->recorded.p95_s);
-    prose_add(prose, replays_closely(waits)
+    prose_add(prose, recorded_waits_are_close(waits)
                          ? "."
                          : ", so calibrate the scenario before you rely on this answer.");
 }
@@ -116,6 +104,15 @@ void add_unserved(struct prose *prose, const struct unserved *unserved)
     }
 }
 
+void say_unserved_under(struct prose *prose, const char *name, const struct unserved *unserved)
+{
+    if (!unserved_has_any(unserved))
+        return;
+    prose_say(prose, "Under %s, ", name);
+    add_unserved(prose, unserved);
+    prose_add(prose, ".");
+}
+
 bool note_tells_of_random_series(const struct note *note)
 {
     return strncmp(note->text, RANDOM_SERIES_NOTE, strlen(RANDOM_SERIES_NOTE)) == 0;
@@ -143,7 +140,8 @@ void provenance_print(const struct terminal *terminal, const struct provenance *
     say_what_is_measured(&prose, provenance);
     terminal_item(terminal, STYLE_BOLD, "Measured", &prose);
     say_base_error(&prose, &provenance->base_error);
-    terminal_item(terminal, replays_closely(&provenance->base_error) ? STYLE_BOLD : STYLE_WARN,
+    terminal_item(terminal,
+                  recorded_waits_are_close(&provenance->base_error) ? STYLE_BOLD : STYLE_WARN,
                   "Accuracy", &prose);
 }
 
@@ -162,20 +160,18 @@ void setting_put_value(struct json_writer *json, const char *key, const char *va
         json_put_text(json, key, value);
 }
 
-/* Of two changes to one path only the later counts, and an object may have a key only once. */
+/* An object may have a key only once. */
 void settings_put_json(struct json_writer *json, const char *key, const struct setting *settings,
                        size_t count)
 {
-    json_open_object(json, key);
-    for (size_t i = 0; i < count; i++) {
-        size_t later = i + 1;
+    struct arena arena = {0};
 
-        while (later < count && strcmp(settings[later].path, settings[i].path) != 0)
-            later++;
-        if (later == count)
-            setting_put_value(json, settings[i].path, settings[i].value);
-    }
+    settings = settings_in_effect(&arena, settings, &count);
+    json_open_object(json, key);
+    for (size_t i = 0; i < count; i++)
+        setting_put_value(json, settings[i].path, settings[i].value);
     json_close(json);
+    arena_free(&arena);
 }
 
 static void put_notes(struct json_writer *json, const struct provenance *provenance,
@@ -188,13 +184,20 @@ static void put_notes(struct json_writer *json, const struct provenance *provena
     json_close(json);
 }
 
-void wait_figures_put_json(struct json_writer *json, const char *key, struct wait_figures figures)
+static void put_wait_figures(struct json_writer *json, const char *key, struct wait_figures figures)
 {
     json_open_object(json, key);
     json_put_number(json, figure_names[FIGURE_MEAN_WAIT], figures.mean_s);
     json_put_number(json, figure_names[FIGURE_P50_WAIT], figures.p50_s);
     json_put_number(json, figure_names[FIGURE_P95_WAIT], figures.p95_s);
     json_close(json);
+}
+
+void recorded_waits_put_json(struct json_writer *json, const struct recorded_waits *waits)
+{
+    json_put_integer(json, "jobs", waits->job_count);
+    put_wait_figures(json, "recorded", waits->recorded);
+    put_wait_figures(json, "simulated", waits->simulated);
 }
 
 static void put_base_error(struct json_writer *json, const struct recorded_waits *waits)
@@ -208,9 +211,7 @@ static void put_base_error(struct json_writer *json, const struct recorded_waits
     json_open_object(json, "base_error");
     say_base_error(&verdict, waits);
     json_put_prose(json, "verdict", &verdict);
-    json_put_integer(json, "jobs", waits->job_count);
-    wait_figures_put_json(json, "recorded", waits->recorded);
-    wait_figures_put_json(json, "simulated", waits->simulated);
+    recorded_waits_put_json(json, waits);
     json_close(json);
 }
 
@@ -222,4 +223,10 @@ void provenance_put_json(struct json_writer *json, const struct provenance *prov
         put_base_error(json, &provenance->base_error);
     put_notes(json, provenance, false);
     put_notes(json, provenance, true);
+}
+
+void study_provenance_put_json(struct json_writer *json, const struct provenance *provenance)
+{
+    json_put_text(json, "variant", provenance->variant);
+    provenance_put_json(json, provenance);
 }

@@ -20,6 +20,8 @@ bool note_tells_of_random_series(const struct note *note);
 bool unserved_has_any(const struct unserved *unserved);
 /* A clause: "max_runtime ends every job", or "idle_timeout ends 3 jobs and 1 job never starts". */
 void add_unserved(struct prose *prose, const struct unserved *unserved);
+/* That clause as a sentence that begins "Under NAME,"; or nothing if every job is served. */
+void say_unserved_under(struct prose *prose, const char *name, const struct unserved *unserved);
 
 /* The changes, what is measured and the base's error, each on a labelled line. The notes go to
  * standard error instead. */
@@ -30,8 +32,10 @@ void provenance_print_changes(const struct terminal *terminal, const struct prov
 /* The members "set", "currency", "notes" and "warnings" of an open object, and for a study
  * "base_error". */
 void provenance_put_json(struct json_writer *json, const struct provenance *provenance);
-/* An object with the mean, p50 and p95 wait. */
-void wait_figures_put_json(struct json_writer *json, const char *key, struct wait_figures figures);
+/* The same, after the member "variant". */
+void study_provenance_put_json(struct json_writer *json, const struct provenance *provenance);
+/* The members "jobs", "recorded" and "simulated". The last two have the mean, p50 and p95 wait. */
+void recorded_waits_put_json(struct json_writer *json, const struct recorded_waits *waits);
 /* An object from paths to values. */
 void settings_put_json(struct json_writer *json, const char *key, const struct setting *settings,
                        size_t count);

@@ -169,9 +169,7 @@ static void put_recorded(struct json_writer *json, const struct record *record)
             continue;
         json_open_object(json, NULL);
         json_put_text(json, "quota", record->scenario->quotas[quota].name);
-        json_put_integer(json, "jobs", waits[quota].job_count);
-        wait_figures_put_json(json, "recorded", waits[quota].recorded);
-        wait_figures_put_json(json, "simulated", waits[quota].simulated);
+        recorded_waits_put_json(json, &waits[quota]);
         json_close(json);
     }
     json_close(json);

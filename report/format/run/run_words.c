@@ -289,3 +289,14 @@ void say_stopped(struct prose *prose, const struct analysis *analysis)
         prose_add(prose, ", %s of them busy", word_amount(gpu_time_hours(forced->forgone)).text);
     prose_add(prose, ".");
 }
+
+void add_job_names(struct prose *prose, const struct scenario *scenario, const struct top *jobs)
+{
+    size_t named = count_named(jobs->offered), parts = named + (named < jobs->offered);
+
+    for (size_t i = 0; i < named; i++)
+        prose_add(prose, "%s%s", list_joint(i, parts),
+                  scenario_job_name(scenario, (uint32_t)jobs->items[i].id));
+    if (named < parts)
+        prose_add(prose, " and %s more", word_count((double)(jobs->offered - named)).text);
+}

@@ -17,6 +17,9 @@ static inline size_t count_named(size_t count)
     return count <= 3 ? count : 2;
 }
 
+/* Add "a, b and c", or "a, b and 7 more". The ids of `jobs` are those of the scenario's jobs. */
+void add_job_names(struct prose *prose, const struct scenario *scenario, const struct top *jobs);
+
 /* What became of the jobs, how long they waited, and how busy the GPUs were. */
 void say_verdict(struct prose *prose, const struct analysis *analysis);
 /* A value of the goal's figure. */

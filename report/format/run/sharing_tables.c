@@ -150,8 +150,7 @@ struct report_table held_back_table(const struct held_back_subject *subject)
     };
     struct report_table table = {.subject = subject};
 
-    for (size_t i = 0; i < COUNT_OF(columns); i++)
-        report_table_add(&table, columns[i]);
+    report_table_add_all(&table, columns, COUNT_OF(columns));
     report_table_add_rows(&table, subject->record->held_back.count);
     return table;
 }
@@ -161,7 +160,7 @@ static void put_denied(struct json_writer *json, const struct record *record)
     struct top denied = most_denied_quotas(record);
 
     if (!record_has_denied_time(record)) {
-        json_put_text(json, "denied", NULL);
+        json_put_null(json, "denied");
         return;
     }
     json_open_array(json, "denied");

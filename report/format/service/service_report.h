@@ -6,9 +6,7 @@
 #define REPORT_FORMAT_SERVICE_SERVICE_REPORT_H
 
 #include "report/analysis/jobs/services.h"
-#include "report/format/grid.h"
-#include "report/format/json.h"
-#include "report/format/words.h"
+#include "report/format/report_table.h"
 
 /* service_words.c */
 
@@ -35,7 +33,10 @@ struct service_choice {
 };
 struct service_choice services_choose(const struct service_results *results, size_t most);
 
-/* service_text.c: the table of a run's report. */
+/* service_table.c: the table of a run's report. A row's id is a service. */
+
+struct report_table service_table(const struct service_results *results,
+                                  const struct service_choice *choice, bool is_for_page);
 void services_print(const struct terminal *terminal, const struct record *record,
                     struct row_limit limit);
 

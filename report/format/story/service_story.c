@@ -125,7 +125,7 @@ void service_story_print(const struct terminal *terminal, const struct service_s
     tell_service(&prose, story);
     terminal_paragraph(terminal, STYLE_BOLD, "%s", prose.text);
     prose_clear(&prose);
-    if (!story->replica) /* whose own story states them */
+    if (!story->replica) /* otherwise the replica's story states them */
         provenance_print_changes(terminal, &provenance);
     terminal_newline(terminal);
     print_steps(terminal, story);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "report/format/study/study_words.h"
+#include "report/format/words.h"
 
 void say_effort(struct prose *prose, const struct search_effort *effort)
 {

@@ -1,4 +1,5 @@
-/* search_words.h - what the reports of `advise` and `calibrate` share. */
+/* search_words.h - what the reports of searches share: the runs that they made, and the variant
+ * that they found. */
 #ifndef REPORT_FORMAT_STUDY_SEARCH_WORDS_H
 #define REPORT_FORMAT_STUDY_SEARCH_WORDS_H
 
@@ -11,6 +12,8 @@
 void say_effort(struct prose *prose, const struct search_effort *effort);
 /* The members "runs", "budget", "tried" and "complete". */
 void effort_put_json(struct json_writer *json, const struct search_effort *effort);
+
+#define VARIANT_ADVICE "To try it, add this to the scenario's variants:"
 
 /* Add the lines of a variant in YAML, each with its line break, indented as under `variants`. */
 void add_variant_lines(struct prose *prose, const char *name, const struct setting *settings,

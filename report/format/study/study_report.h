@@ -24,6 +24,8 @@ void comparison_print_case(const struct terminal *terminal,
                            bool shows_all);
 
 /* Each adds members to an object that the caller has opened. */
+void candidate_put_json(struct json_writer *json, const struct result_candidate *candidate);
+void estimate_put_json(struct json_writer *json, const struct estimate *estimate);
 void comparison_put_json(struct json_writer *json, const struct comparison_report *comparison);
 void comparison_put_case_json(struct json_writer *json, const struct comparison_report *comparison,
                               size_t place);

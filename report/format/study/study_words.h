@@ -39,9 +39,7 @@ const struct sweep_point *sweep_least(const struct sweep *sweep, enum figure fig
 /* Add a few sentences on the unbeaten settings. */
 void sweep_add_verdict(struct prose *prose, const struct sweep *sweep);
 
-#define VARIANT_ADVICE "To try it, add this to the scenario's variants:"
-/* One line, from 0 to `recipe_count`, of the variant in YAML that leads to the answer. */
-void plan_add_variant_line(struct prose *prose, const struct plan *plan, size_t line);
+#define PLANNED_VARIANT "planned"
 
 /* Add a clause that says why a value is not enough. */
 void trial_add_faults(struct prose *prose, const struct plan_search *search,

@@ -8,11 +8,7 @@ static void put_holder(struct json_writer *json, const struct holder *holder)
     json_open_object(json, NULL);
     json_put_text(json, "name", holder->name);
     json_put_text(json, "class", class_names[holder->class]);
-    json_open_array(json, "flags");
-    for (unsigned flag = 0; flag < HOLDER_FLAG_COUNT; flag++)
-        if (set_has(holder->flags, flag))
-            json_put_text(json, NULL, holder_flag_names[flag]);
-    json_close(json);
+    json_put_names(json, "flags", holder->flags, holder_flag_names, HOLDER_FLAG_COUNT);
     json_put_time(json, "idle_since", holder->idle_since_s);
     for (size_t i = 0; i < HOLDER_FIGURE_COUNT; i++)
         json_put_number(json, holder_figure_names[i], holder_figure(holder, i));

@@ -10,7 +10,8 @@ static void say_option(struct prose *prose, const char *options, const char *nam
     prose_add_shell_word(prose, name);
 }
 
-/* From the whole, to its projects, to their jobs, to what is idle now. */
+/* Each step looks at less: the cluster, its projects, their jobs, and then the jobs that are idle
+ * now. */
 static void say_closer_look(struct prose *prose, const struct waste *waste,
                             const struct holder *holder)
 {

@@ -1,8 +1,7 @@
 /* waste_words.h - the waste analysis in sentences, for the terminal and pages alike.
  *
  * Each adds to `prose`, or adds nothing where there is nothing to say. `shown` is how many of the
- * holders the reader has in a table. No sentence guesses why a holder is idle, or puts a price on
- * it.
+ * holders the reader has in a table. No sentence guesses why a holder is idle.
  */
 #ifndef REPORT_FORMAT_WASTE_WASTE_WORDS_H
 #define REPORT_FORMAT_WASTE_WASTE_WORDS_H
@@ -25,7 +24,7 @@ bool say_next_options(struct prose *prose, const struct waste *waste);
 struct word word_sampled_hours(double gpu_hours);
 /* Do sampled and exact hours differ by over 10% of the exact ones? */
 bool hours_disagree(double sampled, double exact);
-/* Of few samples, the p95 is the peak, and is called so. */
+/* With fewer than 20 samples the p95 is the highest one, so reports call it the peak. */
 static inline bool p95_is_peak(uint32_t sample_count)
 {
     return sample_count > 0 && sample_count < 20;

@@ -2,7 +2,7 @@
 #include "report/format/html/pages.h"
 #include "report/format/html/provenance_parts.h"
 #include "report/format/html/study/study_parts.h"
-#include "report/format/study/advice_report.h"
+#include "report/format/study/advise/advice_report.h"
 #include "report/format/study/search_words.h"
 
 static void put_proposal(FILE *file, const struct advice *advice, size_t place)
@@ -17,11 +17,9 @@ static void put_proposal(FILE *file, const struct advice *advice, size_t place)
     proposal_say_effects(&prose, advice, proposal);
     page_prose(file, "lead", &prose);
     page_table(file, word_printf("proposal-table-%zu", place + 1).text, &table);
-    add_variant_lines(&prose, proposal->compared->candidate.name, proposal->variant,
-                      proposal->variant_count);
-    page_paragraph(file, "lead", "%s", VARIANT_ADVICE);
-    markup_preformatted(file, prose.text);
-    free(prose.text);
+    page_variant(file, proposal->compared->candidate.name, proposal->variant,
+                 proposal->variant_count);
+
     if (!proposal->export_command)
         return;
     page_paragraph(file, "lead", "%s", EXPORT_ADVICE);
@@ -31,15 +29,12 @@ static void put_proposal(FILE *file, const struct advice *advice, size_t place)
 void advice_put_html(FILE *file, const struct advice *advice)
 {
     const struct comparison_report *comparison = advice->comparison;
-    struct opening opening = {0};
+    struct opening opening = advice_opening(advice);
     struct prose prose = {0};
 
     page_open(file, "Advice", comparison->name, "%s · %s",
               word_counted((double)advice->proposal_count, "proposal").text,
               study_seeds_word(comparison->seed_count).text);
-    advice_say_finding(&opening.finding, advice);
-    advice_say_worth(&opening.worth, advice);
-    advice_say_basis(&opening.basis, advice);
     page_opening(file, &opening);
     advice_say_symptoms(&prose, advice);
     page_item(file, "Hurts", &prose);

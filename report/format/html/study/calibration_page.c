@@ -4,7 +4,7 @@
 #include "report/format/html/pages.h"
 #include "report/format/html/provenance_parts.h"
 #include "report/format/html/study/study_parts.h"
-#include "report/format/study/calibration_report.h"
+#include "report/format/study/calibrate/calibration_report.h"
 #include "report/format/study/search_words.h"
 
 enum { MAX_CHART_ROWS = 16, ROW_PX = 34, BAR_COUNT = 3 };
@@ -49,28 +49,14 @@ static void put_chart(FILE *file, const struct calibration *calibration)
     markup(file, "</figure>\n");
 }
 
-static void put_variant(FILE *file, const struct calibration *calibration)
-{
-    struct prose lines = {0};
-
-    add_variant_lines(&lines, CALIBRATED_VARIANT, calibration->variant, calibration->variant_count);
-    page_section(file, "variant", "The fitted settings");
-    page_paragraph(file, "lead", "%s", VARIANT_ADVICE);
-    markup_preformatted(file, lines.text);
-    free(lines.text);
-}
-
 void calibration_put_html(FILE *file, const struct calibration *calibration)
 {
     struct report_table table = calibration_table(calibration, calibration->quota_count);
-    struct opening opening = {0};
+    struct opening opening = calibration_opening(calibration);
     struct prose prose = {0};
 
     page_open(file, "Calibration", calibration->name,
               "fitted on the first half · tested on the second");
-    calibration_say_trust(&opening.finding, calibration);
-    calibration_say_teams(&opening.worth, calibration);
-    calibration_say_basis(&opening.basis, calibration);
     page_opening(file, &opening);
     calibration_say_fit(&prose, calibration);
     page_item(file, "Fit", &prose);
@@ -81,11 +67,11 @@ void calibration_put_html(FILE *file, const struct calibration *calibration)
     page_paragraph(file, "lead",
                    "The whole cluster comes first, and then the worst error in the mean wait.");
     put_chart(file, calibration);
-    page_fold_rows(&table, OPEN_LISTING_ROWS);
-    page_table(file, "waits-table", &table);
-    listing_note_cut(file, MAX_LISTING_ROWS, calibration->quota_count, "--json");
-    if (calibration->change_count > 0)
-        put_variant(file, calibration);
+    page_long_table(file, "waits-table", &table, calibration->quota_count, "--json");
+    if (calibration->change_count > 0) {
+        page_section(file, "variant", "The fitted settings");
+        page_variant(file, CALIBRATED_VARIANT, calibration->variant, calibration->variant_count);
+    }
     page_input_if_any(file, &calibration->provenance);
     page_close(file);
 }

@@ -194,9 +194,8 @@ static void put_change_table(FILE *file, const struct comparison_report *compari
         if (compared->change.mean.group_count <= OPEN_LISTING_ROWS ||
             compared_affects(compared, group))
             vec_push(&table.rows, change_row(comparison, compared, group));
-    page_fold_rows(&table, OPEN_LISTING_ROWS);
-    page_table(file, word_printf("change-table-%zu", number).text, &table);
-    listing_note_cut(file, MAX_LISTING_ROWS, compared_count_affected(compared), "--json");
+    page_long_table(file, word_printf("change-table-%zu", number).text, &table,
+                    compared_count_affected(compared), "--json");
 }
 
 static void put_case(FILE *file, const struct comparison_report *comparison, size_t number)

@@ -1,5 +1,4 @@
 /* plan_page.c - each goal's figure against the value that was varied, with the goal as a line. */
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -10,7 +9,8 @@
 
 enum { MAX_TEAM_CHARTS = 24, Y_TICKS = 7 };
 
-/* A starved cluster's waits are a thousand times the goal, and would flatten all near it. */
+/* In a cluster that is far too small, waits are a thousand times the goal. A chart that showed them
+ * would hide the values near the goal. */
 #define MOST_TIMES_THE_GOAL 6
 
 static double value_of(const struct plan_trial *trial, size_t goal)
@@ -31,16 +31,15 @@ static struct scale trial_scale(const struct plan_search *search, size_t goal, d
 {
     const struct plan_trial *first = search->trials,
                             *last = &search->trials[search->trial_count - 1];
-    bool is_duration = isalpha((unsigned char)last->value[strlen(last->value) - 1]);
 
     while (first < last &&
            (first->problem || (value_of(first, goal) > top && value_of(first + 1, goal) > top)))
         first++;
 
-    struct scale scale = scale_around(is_duration ? SCALE_DURATION : SCALE_NUMBER, first->position,
-                                      last->position, 9);
+    struct scale scale = scale_around(search->is_of_durations ? SCALE_DURATION : SCALE_NUMBER,
+                                      first->position, last->position, 9);
 
-    /* There is no half a node to mark. */
+    /* Whole values, such as nodes, get no ticks between them. */
     if (are_all_whole(search))
         scale.step = fmax(scale.step, 1);
     return scale;
@@ -210,21 +209,6 @@ static void put_trials(FILE *file, const struct plan *plan)
     listing_note_cut(file, MAX_LISTING_ROWS, row_count, "--json");
 }
 
-static void put_variant(FILE *file, const struct plan *plan)
-{
-    page_section(file, "variant", "The answer as a variant");
-    page_paragraph(file, "lead", "%s", VARIANT_ADVICE);
-    markup(file, "<pre>");
-    for (size_t line = 0; line <= plan->recipe_count; line++) {
-        struct prose prose = {0};
-
-        plan_add_variant_line(&prose, plan, line);
-        markup(file, "%s\n", prose.text);
-        free(prose.text);
-    }
-    markup(file, "</pre>\n");
-}
-
 static void put_search(FILE *file, const struct plan *plan)
 {
     const struct plan_search *search = &plan->search;
@@ -268,9 +252,7 @@ static void put_split(FILE *file, const struct plan *plan)
     page_legend(file, keys, COUNT_OF(keys));
     report_table_add(&table, (struct report_column){"", ALIGN_LEFT, .item = (size_t)most_mgpus,
                                                     .is_leading = true, .draw = put_team_bars});
-    page_fold_rows(&table, OPEN_LISTING_ROWS);
-    page_table(file, "team-table", &table);
-    listing_note_cut(file, MAX_LISTING_ROWS, plan->team_count, "--json");
+    page_long_table(file, "team-table", &table, plan->team_count, "--json");
     markup(file, "<h3>The goal that decides for each</h3>");
     put_legend(file, plan->seed_count);
     markup(file, "<div class='panels'>");
@@ -300,8 +282,10 @@ void plan_put_html(FILE *file, const struct plan *whole)
         put_split(file, plan);
     if (plan->search.trial_count > 0)
         put_search(file, plan);
-    if (plan->recipe_count > 0)
-        put_variant(file, plan);
+    if (plan->recipe_count > 0) {
+        page_section(file, "variant", "The answer as a variant");
+        page_variant(file, PLANNED_VARIANT, plan->recipe, plan->recipe_count);
+    }
     page_input_if_any(file, &whole->provenance);
     page_close(file);
 }

@@ -1,4 +1,5 @@
 #include "report/format/html/study/study_parts.h"
+#include "report/format/study/search_words.h"
 
 #include <math.h>
 
@@ -30,4 +31,14 @@ double mean_low(struct mean mean)
 double mean_high(struct mean mean)
 {
     return mean.value + (isnan(mean.margin) ? 0 : mean.margin);
+}
+
+void page_variant(FILE *file, const char *name, const struct setting *settings, size_t count)
+{
+    struct prose lines = {0};
+
+    add_variant_lines(&lines, name, settings, count);
+    page_paragraph(file, "lead", "%s", VARIANT_ADVICE);
+    markup_preformatted(file, lines.text);
+    prose_clear(&lines);
 }

@@ -1,4 +1,4 @@
-/* study_parts.h - what the pages of compare, sweep and plan have in common. */
+/* study_parts.h - what the pages of studies have in common. */
 #ifndef REPORT_FORMAT_HTML_STUDY_STUDY_PARTS_H
 #define REPORT_FORMAT_HTML_STUDY_STUDY_PARTS_H
 
@@ -17,6 +17,9 @@ void study_add_simulations(struct prose *prose, uint32_t seed_count);
 
 void comparison_opening(FILE *file, const struct comparison_report *comparison);
 void sweep_opening(FILE *file, const struct sweep *sweep);
+
+/* A variant in YAML, after the advice on where it goes. */
+void page_variant(FILE *file, const char *name, const struct setting *settings, size_t count);
 
 /* The kind of axis for a figure. */
 enum scale_kind figure_scale_kind(enum figure figure);

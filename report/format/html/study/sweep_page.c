@@ -13,12 +13,12 @@ enum { MAX_DOTS = 2500 };
 #define LABEL_HEIGHT 0.085
 
 /* A point that has been given its place in the table. */
-struct ranked {
+struct ranked_point {
     const struct sweep_point *point;
     struct mean wait, waste;
 };
 
-static double wait_rank(const struct ranked *ranked)
+static double wait_rank(const struct ranked_point *ranked)
 {
     return isnan(ranked->wait.value) ? INFINITY : ranked->wait.value;
 }
@@ -26,7 +26,7 @@ static double wait_rank(const struct ranked *ranked)
 /* The unbeaten first, from least wait to most; then the beaten; then those that have no result. */
 static int compare_ranked(const void *left, const void *right)
 {
-    const struct ranked *a = left, *b = right;
+    const struct ranked_point *a = left, *b = right;
 
     if (a->point->is_unbeaten != b->point->is_unbeaten)
         return a->point->is_unbeaten ? -1 : 1;
@@ -43,7 +43,7 @@ static struct mean figure_of(const struct sweep_point *point, enum figure figure
                           : estimate_known(&point->candidate.figures, WHOLE_RUN, figure);
 }
 
-/* Only the unbeaten have their intervals drawn, or the chart would be a thicket. */
+/* Only the unbeaten points have their intervals drawn, so that the chart stays readable. */
 static struct mean drawn_figure(const struct sweep_point *point, enum figure figure)
 {
     struct mean mean = figure_of(point, figure);
@@ -52,7 +52,7 @@ static struct mean drawn_figure(const struct sweep_point *point, enum figure fig
 }
 
 /* All the unbeaten points and an even spread of the rest, as far as MAX_DOTS allows. */
-static size_t rank_points(const struct sweep *sweep, struct ranked *ranked)
+static size_t rank_points(const struct sweep *sweep, struct ranked_point *ranked)
 {
     size_t unbeaten_count = 0, count = 0, seen[2] = {0};
 
@@ -66,26 +66,27 @@ static size_t rank_points(const struct sweep *sweep, struct ranked *ranked)
         const struct sweep_point *point = &sweep->points[i];
 
         if (seen[point->is_unbeaten]++ % strides[point->is_unbeaten] == 0)
-            ranked[count++] = (struct ranked){point, drawn_figure(point, sweep->trade_off.wait),
-                                              drawn_figure(point, sweep->trade_off.waste)};
+            ranked[count++] =
+                (struct ranked_point){point, drawn_figure(point, sweep->trade_off.wait),
+                                      drawn_figure(point, sweep->trade_off.waste)};
     }
     qsort(ranked, count, sizeof *ranked, compare_ranked);
     return count;
 }
 
-static struct plot_point place_of(const struct ranked *ranked)
+static struct plot_point place_of(const struct ranked_point *ranked)
 {
     return (struct plot_point){ranked->waste.value, ranked->wait.value};
 }
 
-static bool has_place(const struct ranked *ranked)
+static bool has_place(const struct ranked_point *ranked)
 {
     return isfinite(ranked->waste.value) && isfinite(ranked->wait.value);
 }
 
 /* False if no point has both figures. */
-static bool fit_axes(struct plot *plot, struct trade_off trade_off, const struct ranked *ranked,
-                     size_t count)
+static bool fit_axes(struct plot *plot, struct trade_off trade_off,
+                     const struct ranked_point *ranked, size_t count)
 {
     struct plot_point low = {INFINITY, INFINITY}, high = {0, 0};
 
@@ -105,7 +106,7 @@ static bool fit_axes(struct plot *plot, struct trade_off trade_off, const struct
     return true;
 }
 
-static void put_intervals(const struct plot *plot, const struct ranked *ranked)
+static void put_intervals(const struct plot *plot, const struct ranked_point *ranked)
 {
     struct plot_point at = place_of(ranked);
 
@@ -120,7 +121,7 @@ static void put_intervals(const struct plot *plot, const struct ranked *ranked)
 
 /* Along the front waste falls as wait rises, so only the last label can be in the way of the next.
  */
-static void label_front(const struct plot *plot, const struct ranked *ranked, size_t count)
+static void label_front(const struct plot *plot, const struct ranked_point *ranked, size_t count)
 {
     struct plot_point last = {-1, -1};
 
@@ -139,7 +140,7 @@ static void label_front(const struct plot *plot, const struct ranked *ranked, si
 }
 
 static void put_marks(const struct plot *plot, struct trade_off trade_off,
-                      const struct ranked *ranked, size_t count)
+                      const struct ranked_point *ranked, size_t count)
 {
     for (size_t i = 0; i < count && ranked[i].point->is_unbeaten; i++) {
         if (!has_place(&ranked[i]))
@@ -159,7 +160,7 @@ static void put_marks(const struct plot *plot, struct trade_off trade_off,
     label_front(plot, ranked, count);
 }
 
-static void put_chart(FILE *file, const struct sweep *sweep, const struct ranked *ranked,
+static void put_chart(FILE *file, const struct sweep *sweep, const struct ranked_point *ranked,
                       size_t count)
 {
     static const struct key keys[] = {
@@ -188,7 +189,7 @@ static void put_chart(FILE *file, const struct sweep *sweep, const struct ranked
                        word_count((double)count).text, word_count((double)sweep->point_count).text);
 }
 
-static void put_table(FILE *file, const struct sweep *sweep, const struct ranked *ranked,
+static void put_table(FILE *file, const struct sweep *sweep, const struct ranked_point *ranked,
                       size_t count)
 {
     struct report_table table = sweep_table(sweep);
@@ -197,14 +198,12 @@ static void put_table(FILE *file, const struct sweep *sweep, const struct ranked
         vec_push(&table.rows,
                  (struct report_row){.id = (size_t)(ranked[row].point - sweep->points)});
     page_section(file, "settings", "Every setting");
-    page_fold_rows(&table, OPEN_LISTING_ROWS);
-    page_table(file, "setting-table", &table);
-    listing_note_cut(file, MAX_LISTING_ROWS, sweep->point_count, "--json");
+    page_long_table(file, "setting-table", &table, sweep->point_count, "--json");
 }
 
 void sweep_put_html(FILE *file, const struct sweep *sweep)
 {
-    struct ranked *ranked = memory_zeroed((size_t)2 * MAX_DOTS, sizeof *ranked);
+    struct ranked_point *ranked = memory_zeroed((size_t)2 * MAX_DOTS, sizeof *ranked);
     size_t count = rank_points(sweep, ranked);
     struct prose verdict = {0};
 
