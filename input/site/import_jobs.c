@@ -166,7 +166,7 @@ void import_set_span(struct import *import, struct interval span)
         account_add(&import->account, ACCOUNT_WARNING, NULL,
                     "the job history covers only %.1f %s, which is too short to judge a policy "
                     "by. Use two weeks or more%s",
-                    (double)length_s / (length_s < DAY_S ? HOUR_S : DAY_S),
+                    (double)length_s / (double)(length_s < DAY_S ? HOUR_S : DAY_S),
                     length_s < DAY_S ? "hours" : "days", import_hint(import, "; to export them, "));
 }
 
