@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/suggest.h"
+#include "input/cluster/pools.h"
 #include "input/cluster/quotas.h"
 #include "input/edit.h"
-#include "input/pools.h"
 
 /* The quotas, pools or workloads that a path selects. */
 struct chosen {

@@ -7,10 +7,10 @@
 #include "input/capacity/windows.h"
 #include "input/cluster/honoured.h"
 #include "input/cluster/policies.h"
+#include "input/cluster/pools.h"
 #include "input/cluster/quotas.h"
 #include "input/expect.h"
 #include "input/jobs/specs.h"
-#include "input/pools.h"
 #include "input/site_format.h"
 
 #define FORMAT_VERSION 1

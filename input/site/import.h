@@ -7,7 +7,7 @@
 #ifndef INPUT_SITE_IMPORT_H
 #define INPUT_SITE_IMPORT_H
 
-#include "input/pools.h"
+#include "input/cluster/pools.h"
 #include "input/site/account.h"
 #include "input/site/draft.h"
 #include "input/site/site.h"

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
+#include "input/cluster/pools.h"
 #include "input/edit.h"
-#include "input/pools.h"
 
 #define MOST_PERCENT 1000
 

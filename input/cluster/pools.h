@@ -1,6 +1,6 @@
 /* pools.h - a scenario's `pools`. */
-#ifndef INPUT_POOLS_H
-#define INPUT_POOLS_H
+#ifndef INPUT_CLUSTER_POOLS_H
+#define INPUT_CLUSTER_POOLS_H
 
 #include "input/load.h"
 

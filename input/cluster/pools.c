@@ -1,4 +1,4 @@
-#include "input/pools.h"
+#include "input/cluster/pools.h"
 
 #include <string.h>
 
