@@ -51,7 +51,7 @@ static bool tell_next_decision(struct kueue *self, struct decision *decision)
     self->told_count++;
     self->victims.count = 0;
     for (size_t i = 0; i < head->target_count; i++) {
-        struct target target = cycle->planned.items[head->first_target + i];
+        struct preemption_target target = cycle->planned.items[head->first_target + i];
 
         vec_push(&self->victims, (struct victim){.allocation = target.job->allocation,
                                                  .rule = (uint8_t)target.reason});

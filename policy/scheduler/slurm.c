@@ -10,11 +10,13 @@
  */
 #include <string.h>
 
+#include "policy/scheduler/accel_check.h"
 #include "policy/scheduler/slurm/main_pass.h"
 #include "policy/scheduler/slurm/reasons.h"
 
 struct pass_timer {
-    int64_t interval_s, last_s;
+    int64_t interval_s; /* 0 if its pass is turned off */
+    int64_t last_s;
     bool is_needed; /* its next pass may do something that the last did not */
 };
 
@@ -24,7 +26,6 @@ struct slurm {
     struct main_pass main_pass;
     struct backfill backfill;
     struct feasibility *feasibility; /* by demand */
-    bool skips_repeats;
 
     struct pass_timer full_timer, backfill_timer;
     int64_t event_pass_s, last_event_pass_s;
@@ -32,8 +33,8 @@ struct slurm {
     size_t next_order;
     struct victims victims;
     struct footprint footprint;
-    struct run *starting;   /* that of the last decision, until its allocation is known */
-    VEC(struct run *) runs; /* by the id of the allocation */
+    struct running_job *starting;   /* that of the last decision, until its allocation is known */
+    VEC(struct running_job *) runs; /* by the id of the allocation */
     char refusal[REFUSAL_BYTES];
 };
 
@@ -46,7 +47,7 @@ static void note_change(struct slurm *self)
 {
     controller_follow_clock(&self->controller);
     self->full_timer.is_needed = true;
-    self->backfill_timer.is_needed = self->backfill.keys != NULL;
+    self->backfill_timer.is_needed = true;
 }
 
 /* The first second, from `from_s` on, at which a timer's pass runs. */
@@ -54,16 +55,25 @@ static int64_t timer_due_s(const struct slurm *self, const struct pass_timer *ti
 {
     int64_t uptime_s = policy_number(self->controller.settings, SLURM_UPTIME);
 
-    if (!timer->is_needed)
+    if (timer->interval_s == 0 ||
+        (!timer->is_needed && self->controller.acceleration->mode == ACCEL_ON))
         return NEVER_S;
     from_s = max64(from_s, timer->last_s + 1);
     return divide_up(from_s + uptime_s, timer->interval_s) * timer->interval_s - uptime_s;
 }
 
+/* After an idle pass, the accelerator leaves out the timer's passes until something changes. */
 static void finish_timer(struct slurm *self, struct pass_timer *timer, bool is_idle)
 {
+    const struct controller *controller = &self->controller;
+    struct acceleration *acceleration = controller->acceleration;
+
+    if (acceleration->mode == ACCEL_CHECK && !timer->is_needed && controller->orders.count > 0)
+        accel_check(acceleration, controller->cluster, false, controller->orders.items[0].job,
+                    "started or evicted in a pass that would have been left out");
     timer->last_s = now_s_of(self);
-    timer->is_needed = !self->skips_repeats || !is_idle;
+    timer->is_needed = !is_idle;
+    acceleration->fired[ACCEL_INADMISSIBLE] += is_idle && acceleration->mode == ACCEL_ON;
 }
 
 /* Returns false if no pass is due. */
@@ -106,7 +116,7 @@ static void hand_over(struct slurm *self, const struct order *order, struct deci
     self->starting = order->run;
     self->victims.count = 0;
     for (size_t i = 0; i < order->victim_count; i++) {
-        const struct run *victim = self->controller.victims.items[order->first_victim + i];
+        const struct running_job *victim = self->controller.victims.items[order->first_victim + i];
 
         vec_push(&self->victims,
                  (struct victim){.allocation = victim->job->allocation,
@@ -197,7 +207,7 @@ static void allocation_changed(struct scheduler *scheduler, struct allocation *a
         vec_reserve(&self->runs, (size_t)allocation->id + 1);
         self->runs.items[allocation->id] = self->starting;
     }
-    controller_update_run(&self->controller, self->runs.items[allocation->id], allocation);
+    controller_update_job(&self->controller, self->runs.items[allocation->id], allocation);
     if (allocation->state == ALLOCATION_RELEASED)
         self->event_pass_s = now_s_of(self);
 }
@@ -255,14 +265,13 @@ static struct scheduler *create(struct cluster *cluster, struct acceleration *ac
     struct slurm *self = memory_zeroed(1, sizeof *self);
 
     self->scheduler.requeue_delay_s = policy_number(settings, SLURM_REQUEUE_DELAY);
-    controller_start(&self->controller, cluster);
+    controller_start(&self->controller, cluster, acceleration);
     main_pass_start(&self->main_pass, &self->controller);
-    backfill_start(&self->backfill, &self->controller, acceleration);
+    backfill_start(&self->backfill, &self->controller);
     self->feasibility = feasibility_create(cluster);
-    self->skips_repeats = acceleration->mode == ACCEL_ON;
     self->full_timer = (struct pass_timer){policy_number(settings, SLURM_INTERVAL), .last_s = -1};
     self->backfill_timer = (struct pass_timer){
-        slurm_number_or(self->backfill.keys, BACKFILL_INTERVAL, 1), .last_s = -1};
+        slurm_number_or(self->backfill.keys, BACKFILL_INTERVAL, 0), .last_s = -1};
     self->event_pass_s = NEVER_S;
     self->last_event_pass_s = -NEVER_S;
     return &self->scheduler;

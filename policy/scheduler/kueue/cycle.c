@@ -85,7 +85,8 @@ static void park(struct cycle *cycle, struct cluster_queue *queue)
     cycle->has_parked |= !queue->policy.is_strict;
 }
 
-static const struct target *targets_of(const struct cycle *cycle, const struct queue_head *head)
+static const struct preemption_target *targets_of(const struct cycle *cycle,
+                                                  const struct queue_head *head)
 {
     return head->target_count > 0 ? &cycle->planned.items[head->first_target] : NULL;
 }
@@ -148,7 +149,7 @@ static void await_victims(struct cycle *cycle, const struct queue_head *head)
 static void evict(struct cycle *cycle, const struct queue_head *head)
 {
     for (size_t i = 0; i < head->target_count; i++) {
-        struct target target = targets_of(cycle, head)[i];
+        struct preemption_target target = targets_of(cycle, head)[i];
 
         target.job->is_evicted = true;
         vec_push(&cycle->evicted, target);

@@ -36,11 +36,11 @@ const int64_t *kueue_find_most_mgpus(struct kueue_cache *cache)
     return most_mgpus;
 }
 
-struct amount_words kueue_amount_words(size_t resource, int64_t amount)
+struct resource_words kueue_resource_words(size_t resource, int64_t amount)
 {
     static const int64_t units[] = {GPU_MGPUS, CPU_MICROCPUS, GIB};
     static const char *const names[] = {"GPU", "CPU", "GiB of memory"};
-    struct amount_words words;
+    struct resource_words words;
 
     snprintf(words.text, sizeof words.text, "%.9g %s%s", (double)amount / (double)units[resource],
              names[resource], resource == RESOURCE_MEMORY || amount == units[resource] ? "" : "s");
@@ -56,11 +56,11 @@ static const char *describe_shortage(struct kueue_cache *cache, const struct quo
         resource == RESOURCE_GPU
             ? ""
             : arena_printf(&cache->arena, "%s, but ",
-                           kueue_amount_words(resource, request->amounts[resource]).text);
+                           kueue_resource_words(resource, request->amounts[resource]).text);
 
     return arena_printf(&cache->arena, "%squeue %s can have at most %s of flavor %s", also,
                         scenario->quotas[queue->quota].name,
-                        kueue_amount_words(resource, most).text,
+                        kueue_resource_words(resource, most).text,
                         scenario->pools[request->flavor].name);
 }
 

@@ -18,9 +18,9 @@ bool kueue_can_ever_run(struct kueue_cache *cache, const int64_t *most_mgpus,
                         const struct job_state *job, uint32_t demand, struct rejection *why);
 
 /* An amount of a resource in words, such as "8 GPUs", "0.5 CPUs" or "64 GiB of memory". */
-struct amount_words {
+struct resource_words {
     char text[48];
 };
-struct amount_words kueue_amount_words(size_t resource, int64_t amount);
+struct resource_words kueue_resource_words(size_t resource, int64_t amount);
 
 #endif

@@ -11,14 +11,14 @@ struct heads heads_make(const struct kueue_cache *cache)
     struct heads heads = {.cache = cache};
 
     if (cache->settings.is_fair)
-        heads.entrants = memory_zeroed(cache->forest.node_count, sizeof *heads.entrants);
+        heads.winners = memory_zeroed(cache->forest.node_count, sizeof *heads.winners);
     return heads;
 }
 
 void heads_free(struct heads *heads)
 {
     free(heads->list.items);
-    free(heads->entrants);
+    free(heads->winners);
 }
 
 static int compare_classically(const void *left, const void *right)
@@ -30,7 +30,7 @@ static int compare_classically(const void *left, const void *right)
     return (a->order > b->order) - (a->order < b->order);
 }
 
-static bool wins(const struct entrant *a, const struct entrant *b)
+static bool wins(const struct match_winner *a, const struct match_winner *b)
 {
     if (a->is_over != b->is_over)
         return b->is_over;
@@ -42,13 +42,13 @@ static bool wins(const struct entrant *a, const struct entrant *b)
 static void enter(struct heads *heads, const struct quota_node *node, struct queue_head *head,
                   const struct flavor_request *added)
 {
-    struct entrant *entrant = &heads->entrants[node->id];
+    struct match_winner *winner = &heads->winners[node->id];
 
-    *entrant = (struct entrant){head, *added, false, node_share_with(node, added)};
+    *winner = (struct match_winner){head, *added, false, node_share_with(node, added)};
     for_each_bit (resource, added->cells) {
         const struct quota_cell *cell = node_cell(node, added->flavor, resource);
 
-        entrant->is_over |= cell->use + added->amounts[resource] > cell->size;
+        winner->is_over |= cell->use + added->amounts[resource] > cell->size;
     }
 }
 
@@ -57,24 +57,24 @@ static void play_match(struct heads *heads, const struct quota_node *cohort)
     const struct quota_node *best = NULL;
 
     for (const struct quota_node *child = cohort->first_child; child; child = child->next_sibling)
-        if (heads->entrants[child->id].head &&
-            (!best || wins(&heads->entrants[child->id], &heads->entrants[best->id])))
+        if (heads->winners[child->id].head &&
+            (!best || wins(&heads->winners[child->id], &heads->winners[best->id])))
             best = child;
-    heads->entrants[cohort->id].head = NULL;
+    heads->winners[cohort->id].head = NULL;
     if (!best)
         return;
 
-    struct flavor_request added = heads->entrants[best->id].added;
+    struct flavor_request added = heads->winners[best->id].added;
     for_each_bit (resource, added.cells)
         added.amounts[resource] =
             cell_passed_up(node_cell(best, added.flavor, resource), added.amounts[resource]);
-    enter(heads, cohort, heads->entrants[best->id].head, &added);
+    enter(heads, cohort, heads->winners[best->id].head, &added);
 }
 
 /* Each cohort that has a head below it is marked with one, and plays after its children. */
 static void play_marked(struct heads *heads, const struct quota_node *node)
 {
-    if (node->queue || !heads->entrants[node->id].head)
+    if (node->queue || !heads->winners[node->id].head)
         return;
     for (const struct quota_node *child = node->first_child; child; child = child->next_sibling)
         play_marked(heads, child);
@@ -88,7 +88,7 @@ void heads_begin(struct heads *heads)
 
     heads->next = 0;
     heads->last_taken = NULL;
-    if (!heads->entrants) {
+    if (!heads->winners) {
         if (heads->list.count > 1)
             qsort(list, heads->list.count, sizeof *list, compare_classically);
         return;
@@ -98,7 +98,7 @@ void heads_begin(struct heads *heads)
 
         enter(heads, node, head, head->plan.option ? &head->plan.option->request : &nothing);
         while ((node = node->parent))
-            heads->entrants[node->id].head = head;
+            heads->winners[node->id].head = head;
     }
 }
 
@@ -108,25 +108,25 @@ static struct queue_head *take_winner(struct heads *heads)
     if (heads->last_taken) {
         const struct quota_node *node = heads->last_taken->queue->node;
 
-        heads->entrants[node->id].head = NULL;
+        heads->winners[node->id].head = NULL;
         for (; node->parent; node = node->parent)
             play_match(heads, node->parent);
-        if (heads->entrants[node->id].head)
-            return heads->entrants[node->id].head;
+        if (heads->winners[node->id].head)
+            return heads->winners[node->id].head;
     }
     for (; heads->next < heads->list.count; heads->next++) {
         uint32_t root = heads->list.items[heads->next].queue->node->tree;
 
         play_marked(heads, &heads->cache->forest.nodes[root]);
-        if (heads->entrants[root].head)
-            return heads->entrants[root].head;
+        if (heads->winners[root].head)
+            return heads->winners[root].head;
     }
     return NULL;
 }
 
 struct queue_head *heads_take(struct heads *heads)
 {
-    if (!heads->entrants)
+    if (!heads->winners)
         return heads->next < heads->list.count ? &heads->list.items[heads->next++] : NULL;
 
     struct queue_head *winner = take_winner(heads);

@@ -14,7 +14,7 @@ struct queue_head {
 };
 
 /* Under fair sharing: the head that a node passes up, and how the node would stand with it. */
-struct entrant {
+struct match_winner {
     struct queue_head *head; /* or NULL */
     struct flavor_request added;
     bool is_over;
@@ -24,8 +24,8 @@ struct entrant {
 struct heads {
     const struct kueue_cache *cache;
     VEC(struct queue_head) list;
-    size_t next;              /* in `list`: all before it have been taken */
-    struct entrant *entrants; /* by node; NULL in classical sharing */
+    size_t next;                  /* in `list`: all before it have been taken */
+    struct match_winner *winners; /* by node; NULL in classical sharing */
     const struct queue_head *last_taken;
 };
 

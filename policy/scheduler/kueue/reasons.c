@@ -179,10 +179,10 @@ static void tell_shortage(const struct inquiry *inquiry, struct wait *wait)
     wait->quota = full->quota;
     wait->figures[0] = (struct wait_figure){keys[resource], (double)missing / units[resource]};
     say(wait, "Kueue finds insufficient unused quota, %s short: %s %.40s uses %s",
-        kueue_amount_words(resource, missing).text, full->queue ? "queue" : "cohort",
+        kueue_resource_words(resource, missing).text, full->queue ? "queue" : "cohort",
         inquiry->cache->cluster->scenario->quotas[full->quota].name,
-        kueue_amount_words(resource, cell->use).text);
-    say(wait, " of the %s that it %s", kueue_amount_words(resource, cell->ceiling).text,
+        kueue_resource_words(resource, cell->use).text);
+    say(wait, " of the %s that it %s", kueue_resource_words(resource, cell->ceiling).text,
         cell->ceiling > cell->size ? "has or may borrow"
         : full->queue              ? "has"
                                    : "can lend");

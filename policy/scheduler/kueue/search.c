@@ -77,12 +77,12 @@ void search_take(struct target_search *search, struct admitted_job *job,
                  enum preemption_reason reason)
 {
     node_add_use(job->queue->node, job->request, -1);
-    vec_push(&search->targets, (struct target){job, reason});
+    vec_push(&search->targets, (struct preemption_target){job, reason});
 }
 
 void search_spare(struct target_search *search, bool (*test)(const struct target_search *))
 {
-    struct target *targets = search->targets.items;
+    struct preemption_target *targets = search->targets.items;
 
     for (size_t i = search->targets.count - 1; i-- > 0;) {
         targets_add_use(&targets[i], 1, 1);
@@ -93,7 +93,7 @@ void search_spare(struct target_search *search, bool (*test)(const struct target
     }
 }
 
-void targets_add_use(const struct target *targets, size_t count, int64_t sign)
+void targets_add_use(const struct preemption_target *targets, size_t count, int64_t sign)
 {
     for (size_t i = 0; i < count; i++)
         node_add_use(targets[i].job->queue->node, targets[i].job->request, sign);

@@ -8,12 +8,12 @@
 
 #include "policy/scheduler/kueue/cache.h"
 
-struct target {
+struct preemption_target {
     struct admitted_job *job;
     enum preemption_reason reason;
 };
 
-typedef VEC(struct target) target_list;
+typedef VEC(struct preemption_target) target_list;
 
 /* What a search keeps for each node. */
 struct search_note {
@@ -71,6 +71,6 @@ void search_take(struct target_search *search, struct admitted_job *job,
 void search_spare(struct target_search *search, bool (*test)(const struct target_search *));
 
 /* Count the targets as use again with `sign` 1, or remove them with -1. */
-void targets_add_use(const struct target *targets, size_t count, int64_t sign);
+void targets_add_use(const struct preemption_target *targets, size_t count, int64_t sign);
 
 #endif

@@ -1,13 +1,12 @@
 #include "policy/scheduler/slurm/backfill.h"
 
-#include <inttypes.h>
 #include <string.h>
 
+#include "policy/scheduler/accel_check.h"
 #include "policy/scheduler/slurm/forecast.h"
 #include "policy/scheduler/slurm/preempt.h"
 
-void backfill_start(struct backfill *backfill, struct controller *controller,
-                    struct acceleration *acceleration)
+void backfill_start(struct backfill *backfill, struct controller *controller)
 {
     struct slurm_site *site = &controller->site;
     struct arena *arena = &site->arena;
@@ -15,7 +14,7 @@ void backfill_start(struct backfill *backfill, struct controller *controller,
     *backfill = (struct backfill){
         .controller = controller,
         .keys = slurm_group(controller->settings, SLURM_BACKFILL),
-        .acceleration = acceleration,
+
         .plans = arena_alloc(arena, site->scenario->pool_count, sizeof *backfill->plans),
         .nodes = arena_alloc(arena, controller->word_count, sizeof *backfill->nodes),
         .tested_of_user =
@@ -99,6 +98,11 @@ static bool plan_job(struct backfill *backfill, struct pending *pending)
 static bool fits_on_usable(struct controller *controller, const struct shape *shape,
                            const struct request *request)
 {
+    const struct request_timelines *timelines =
+        timelines_of(&controller->timelines, shape, request);
+
+    if (timelines)
+        return timelines_fit(timelines, controller->usable, ROOM_AFTER_EVICTION_S);
     trial_begin(request->pool, &request->need, controller->usable);
     return preempt_remove_candidates(controller, shape, request->pool, false);
 }
@@ -117,8 +121,10 @@ static bool request_may_start(struct backfill *backfill, const struct pending *p
 
     int64_t *hopeless_s =
         note_of_pass(backfill, &backfill->hopeless_limits_s.items[request->id], NEVER_S);
-    if (pending->limit_s >= *hopeless_s)
+    if (pending->limit_s >= *hopeless_s) {
+        controller->acceleration->fired[ACCEL_EQUIVALENCE]++;
         return false;
+    }
     controller_find_usable(controller, request, NULL);
     if (!fits_on_usable(controller, pending->kind->shape, request)) {
         *hopeless_s = 0;
@@ -155,22 +161,19 @@ static void test_lazily(struct backfill *backfill, struct pending *pending)
         plan_job(backfill, backfill->put_off.items[backfill->planned_count++]);
     }
     vec_push(&backfill->put_off, pending);
+    backfill->controller->acceleration->fired[ACCEL_FIT_BOUND]++;
 }
 
 static void test_plainly(struct backfill *backfill, struct pending *pending)
 {
-    struct acceleration *acceleration = backfill->acceleration;
-    bool is_filtered = acceleration->mode == ACCEL_CHECK && !may_start(backfill, pending);
+    struct controller *controller = backfill->controller;
+    bool is_filtered =
+        controller->acceleration->mode == ACCEL_CHECK && !may_start(backfill, pending);
+    bool starts = plan_job(backfill, pending);
 
-    acceleration->checked_offers += is_filtered;
-    if (plan_job(backfill, pending) && is_filtered && !acceleration->has_failed) {
-        acceleration->has_failed = true;
-        error_write(&acceleration->error, ERROR_FAILED, (struct place){0},
-                    "QUOTASIM_ACCEL=check: at second %" PRId64 " backfill would have passed over "
-                    "job \"%s\", which can start. This is a bug",
-                    backfill->controller->cluster->now_s,
-                    scenario_job_name(backfill->controller->site.scenario, pending->job->id));
-    }
+    if (is_filtered)
+        accel_check(controller->acceleration, controller->cluster, !starts, pending->job,
+                    "could have started by backfill, but was filtered out");
 }
 
 /* Count a job as tested, unless it is skipped. */
@@ -201,12 +204,12 @@ void backfill_run(struct backfill *backfill)
     int64_t now_s = controller->cluster->now_s;
     struct interval window = {now_s, now_s + policy_number(backfill->keys, BACKFILL_WINDOW)};
     int64_t turns = policy_number(backfill->keys, BACKFILL_MAX_JOBS);
-    bool is_accelerated = backfill->acceleration->mode == ACCEL_ON;
+    enum accel_mode mode = controller->acceleration->mode;
     struct pending *pending;
 
     backfill->pass++;
     backfill->put_off.count = backfill->planned_count = 0;
-    backfill->is_idle = is_accelerated;
+    backfill->is_idle = mode != ACCEL_OFF;
     backfill->watched_start_s = NO_TIME_S;
     for (uint32_t id = 0; id < controller->site.scenario->pool_count; id++)
         node_plan_clear(&backfill->plans[id], controller->site.pools[id].word_count, window);
@@ -217,6 +220,6 @@ void backfill_run(struct backfill *backfill)
             continue;
         }
         turns--;
-        (is_accelerated ? test_lazily : test_plainly)(backfill, pending);
+        (mode == ACCEL_ON ? test_lazily : test_plainly)(backfill, pending);
     }
 }

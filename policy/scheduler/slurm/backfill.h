@@ -24,7 +24,6 @@ struct pass_note {
 struct backfill {
     struct controller *controller;
     const struct policy *keys; /* NULL if backfill is off */
-    struct acceleration *acceleration;
     uint64_t pass;
     struct node_plan *plans; /* by pool */
     uint64_t *nodes;
@@ -41,8 +40,7 @@ struct backfill {
         watched_start_s; /* NEVER_S if it is beyond the window; NO_TIME_S if it was not tested */
 };
 
-void backfill_start(struct backfill *backfill, struct controller *controller,
-                    struct acceleration *acceleration);
+void backfill_start(struct backfill *backfill, struct controller *controller);
 void backfill_end(struct backfill *backfill);
 void backfill_run(struct backfill *backfill);
 

@@ -1,16 +1,20 @@
 #include "policy/scheduler/slurm/controller.h"
 
-void controller_start(struct controller *controller, const struct cluster *cluster)
+void controller_start(struct controller *controller, const struct cluster *cluster,
+                      struct acceleration *acceleration)
 {
     const struct scenario *scenario = cluster->scenario;
     struct slurm_site *site = &controller->site;
 
     controller->cluster = cluster;
+    controller->acceleration = acceleration;
     controller->settings = slurm_settings(scenario);
     slurm_site_start(site, cluster);
     slurm_limits_start(&controller->limits, site);
     priorities_start(&controller->priorities, site);
     slurm_queue_start(&controller->queue, site, &controller->limits, &controller->priorities);
+    if (acceleration->mode != ACCEL_OFF && slurm_group(controller->settings, SLURM_BACKFILL))
+        timelines_start(&controller->timelines, site);
     controller->start_priorities = memory_zeroed(scenario->table.count, sizeof(uint32_t));
     for (uint32_t id = 0; id < scenario->pool_count; id++)
         controller->word_count =
@@ -22,20 +26,21 @@ void controller_start(struct controller *controller, const struct cluster *clust
 void controller_end(struct controller *controller)
 {
     for (size_t i = 0; i < controller->runs.spare.count; i++)
-        free(((struct run *)controller->runs.spare.items[i])->nodes.items);
+        free(((struct running_job *)controller->runs.spare.items[i])->nodes.items);
     slab_free(&controller->runs);
     free(controller->start_priorities);
     free(controller->orders.items);
     free(controller->victims.items);
     free(controller->chosen.items);
     free(controller->removed.items);
+    timelines_end(&controller->timelines);
     slurm_queue_end(&controller->queue);
     priorities_end(&controller->priorities);
     slurm_limits_end(&controller->limits);
     slurm_site_end(&controller->site);
 }
 
-static void charge(struct controller *controller, struct run *run, int64_t until_s)
+static void charge(struct controller *controller, struct running_job *run, int64_t until_s)
 {
     if (controller->priorities.fair_share_weight > 0 && until_s > run->charged_s)
         fair_tree_charge(&controller->priorities.tree, run->kind->association,
@@ -51,7 +56,7 @@ static bool charge_all(struct controller *controller, int64_t until_s)
     for (uint32_t id = 0; id < controller->site.scenario->pool_count; id++) {
         for (struct treap_node *node = controller->site.pools[id].by_limit_end.first; node;
              node = treap_next(node)) {
-            charge(controller, owner_of(node, struct run, by_limit_end), until_s);
+            charge(controller, owner_of(node, struct running_job, by_limit_end), until_s);
             has_runs = true;
         }
     }
@@ -104,7 +109,7 @@ void controller_find_usable(struct controller *controller, const struct request 
                                    (within ? within[word] : UINT64_MAX);
 }
 
-static void list_by_end(struct run *run, int64_t end_s)
+static void list_by_end(struct running_job *run, int64_t end_s)
 {
     run->limit_end_s = end_s;
     treap_add(&run->request->pool->by_limit_end, &run->by_limit_end,
@@ -112,23 +117,25 @@ static void list_by_end(struct run *run, int64_t end_s)
 }
 
 /* Candidates go by (1) the lower QOS priority or partition tier, (2) fewer nodes, (3) the lower id.
- * With `youngest_first` they go by (1) the later start, (2) the lower id.
+ * With `youngest_first` they go by (1) the later start, (2) the lower id. Returns whether the
+ * job has become one.
  */
-static void list_as_candidate(const struct controller *controller, struct run *run)
+static bool list_as_candidate(const struct controller *controller, struct running_job *run)
 {
     enum { NODE_BITS = 20 };
     uint64_t key = (uint64_t)run->shape->victim_rank << NODE_BITS | run->nodes.count;
 
     if (run->is_candidate || run->shape->as_victim == PREEMPT_NEVER)
-        return;
+        return false;
     if (policy_number(controller->site.preemption, PREEMPTION_YOUNGEST_FIRST))
         key = (uint64_t)(MAX_TIME_S - run->start_s);
     treap_add(&run->request->pool->by_victim_order, &run->by_victim_order,
               key << JOB_ID_BITS | run->job->id, 0);
     run->is_candidate = true;
+    return true;
 }
 
-static void count_run(const struct run *run, int64_t sign)
+static void count_run(const struct running_job *run, int64_t sign)
 {
     const struct request *request = run->request;
 
@@ -138,46 +145,49 @@ static void count_run(const struct run *run, int64_t sign)
 
 void controller_start_job(struct controller *controller, struct pending *pending, uint32_t request)
 {
-    struct run *run = slab_take(&controller->runs, sizeof *run);
+    struct running_job *run = slab_take(&controller->runs, sizeof *run);
     struct node_list spare = run->nodes;
     int64_t now_s = controller->cluster->now_s;
 
-    *run = (struct run){.shape = pending->kind->shape,
-                        .request = &pending->kind->shape->requests[request],
-                        .nodes = controller->chosen,
-                        .job = pending->job,
-                        .kind = pending->kind,
-                        .start_s = now_s,
-                        .charged_s = now_s};
+    *run = (struct running_job){.shape = pending->kind->shape,
+                                .request = &pending->kind->shape->requests[request],
+                                .nodes = controller->chosen,
+                                .job = pending->job,
+                                .kind = pending->kind,
+                                .start_s = now_s,
+                                .charged_s = now_s};
     controller->chosen = spare;
     controller->start_priorities[run->job->id] = slurm_queue_priority(&controller->queue, pending);
     count_run(run, 1);
     list_by_end(run, now_s + pending->limit_s);
     if (run->job->spec->preemptible && run->job->spec->min_runtime_s == 0)
         list_as_candidate(controller, run);
+    timelines_note_job(&controller->timelines, run, 1);
     vec_push(&controller->orders, (struct order){.job = run->job, .request = request, .run = run});
 }
 
-void controller_update_run(struct controller *controller, struct run *run,
+void controller_update_job(struct controller *controller, struct running_job *run,
                            const struct allocation *allocation)
 {
     struct node_pool *pool = run->request->pool;
 
     if (allocation->state == ALLOCATION_RUNNING) {
-        if (allocation->is_preemptible)
-            list_as_candidate(controller, run);
+        if (allocation->is_preemptible && list_as_candidate(controller, run))
+            timelines_note_job(&controller->timelines, run, 0);
         return;
     }
     treap_remove(&pool->by_limit_end, &run->by_limit_end);
     if (allocation->state == ALLOCATION_LEAVING) {
         run->is_leaving = true;
         list_by_end(run, allocation->attempt.finish_s);
+        timelines_note_job(&controller->timelines, run, 0);
         return;
     }
     if (run->is_candidate)
         treap_remove(&pool->by_victim_order, &run->by_victim_order);
     charge(controller, run, controller->cluster->now_s);
     count_run(run, -1);
+    timelines_note_job(&controller->timelines, run, -1);
     nodes_free_units(pool, &allocation->footprint);
     slab_give(&controller->runs, run);
 }

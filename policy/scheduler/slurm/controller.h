@@ -7,23 +7,10 @@
 #define POLICY_SCHEDULER_SLURM_CONTROLLER_H
 
 #include "policy/scheduler/slurm/queue.h"
+#include "policy/scheduler/slurm/timeline.h"
 
-/* A job that holds nodes. */
-struct run {
-    struct treap_node by_limit_end, by_victim_order;
-    const struct shape *shape;
-    const struct request *request;
-    struct node_list nodes;
-    int64_t limit_end_s; /* its start plus its time limit, or the end of its grace */
-    bool is_candidate;   /* it is in its pool's `by_victim_order` */
-    bool is_leaving; /* it has been evicted. It is still a candidate, but is not evicted again */
-    struct job_state *job;
-    const struct job_kind *kind;
-    int64_t start_s, charged_s;
-};
-
-struct runs {
-    struct run **items;
+struct running_jobs {
+    struct running_job **items;
     size_t count, room;
 };
 
@@ -31,12 +18,13 @@ struct runs {
 struct order {
     struct job_state *job;
     uint32_t request;
-    struct run *run;
+    struct running_job *run;
     size_t first_victim, victim_count;
 };
 
 struct controller {
     const struct cluster *cluster;
+    struct acceleration *acceleration;
     const struct policy *settings;
     struct slurm_site site;
     struct limits limits;
@@ -44,19 +32,21 @@ struct controller {
     struct slurm_queue queue;
     uint32_t *start_priorities; /* by job: what it had at its last start */
     struct slab runs;
+    struct timelines timelines;
 
     VEC(struct order) orders;
-    struct runs victims;
+    struct running_jobs victims;
     bool has_put_off_eviction; /* a pass found victims for a job that may not evict yet */
 
     /* Scratch space. The sets are large enough for any pool. */
     uint32_t word_count;
     uint64_t *usable, *marked;
     struct node_list chosen;
-    struct runs removed;
+    struct running_jobs removed;
 };
 
-void controller_start(struct controller *controller, const struct cluster *cluster);
+void controller_start(struct controller *controller, const struct cluster *cluster,
+                      struct acceleration *acceleration);
 void controller_end(struct controller *controller);
 
 /* Go through the priority periods up to now. Call it before anything changes in a second. Returns
@@ -85,7 +75,7 @@ void controller_find_usable(struct controller *controller, const struct request 
 /* Order the job to start on the `chosen` nodes. */
 void controller_start_job(struct controller *controller, struct pending *pending, uint32_t request);
 /* Follow a change that the engine has made to a run's allocation. A release ends the run. */
-void controller_update_run(struct controller *controller, struct run *run,
+void controller_update_job(struct controller *controller, struct running_job *run,
                            const struct allocation *allocation);
 
 #endif

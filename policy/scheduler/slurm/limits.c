@@ -36,7 +36,7 @@ static int64_t cap_or_none(int64_t cap, int64_t unlimited)
     return cap >= unlimited ? SLURM_NO_LIMIT : cap;
 }
 
-static struct amounts account_caps(const struct limits *limits, const struct counter *counter)
+static struct slurm_amounts account_caps(const struct limits *limits, const struct counter *counter)
 {
     const struct scenario *scenario = limits->site->scenario;
     const int64_t *size_mgpus = limits->size_mgpus[counter->quota];
@@ -46,19 +46,19 @@ static struct amounts account_caps(const struct limits *limits, const struct cou
         int64_t mgpus = size_mgpus[counter->pool] +
                         scenario->quotas[counter->quota].borrow_mgpus[counter->pool];
 
-        return (struct amounts){{cap_or_none(mgpus, scenario->pools[counter->pool].mgpus),
-                                 SLURM_NO_LIMIT, SLURM_NO_LIMIT, SLURM_NO_LIMIT}};
+        return (struct slurm_amounts){{cap_or_none(mgpus, scenario->pools[counter->pool].mgpus),
+                                       SLURM_NO_LIMIT, SLURM_NO_LIMIT, SLURM_NO_LIMIT}};
     }
 
     int64_t whole_mgpus = 0;
     for (uint32_t pool = 0; limit->share_ppm != NO_SHARE && pool < scenario->pool_count; pool++)
         whole_mgpus += !limit->pools || limit->pools[pool] ? size_mgpus[pool] : 0;
-    return (struct amounts){{limit->share_ppm != NO_SHARE
-                                 ? (int64_t)((int128)whole_mgpus * limit->share_ppm / PPM)
-                                 : cap_or_none(limit->mgpus, UNLIMITED_MGPUS),
-                             cap_or_none(limit->host.microcpus, UNLIMITED_HOST),
-                             cap_or_none(limit->host.memory_bytes, UNLIMITED_HOST),
-                             cap_or_none(limit->jobs, UNLIMITED_MGPUS)}};
+    return (struct slurm_amounts){{limit->share_ppm != NO_SHARE
+                                       ? (int64_t)((int128)whole_mgpus * limit->share_ppm / PPM)
+                                       : cap_or_none(limit->mgpus, UNLIMITED_MGPUS),
+                                   cap_or_none(limit->host.microcpus, UNLIMITED_HOST),
+                                   cap_or_none(limit->host.memory_bytes, UNLIMITED_HOST),
+                                   cap_or_none(limit->jobs, UNLIMITED_MGPUS)}};
 }
 
 void slurm_limits_refresh(struct limits *limits)
@@ -83,7 +83,7 @@ static struct counter *find_counter(struct limits *limits, struct counter wanted
     return limits->counters.items[id];
 }
 
-static unsigned capped_resources(const struct amounts *caps)
+static unsigned capped_resources(const struct slurm_amounts *caps)
 {
     unsigned resources = 0;
 
@@ -193,7 +193,7 @@ struct limit_checks slurm_limits_find(struct limits *limits, const struct job_st
     return kept;
 }
 
-void slurm_limits_count(const struct limit_checks *checks, const struct amounts *amounts,
+void slurm_limits_count(const struct limit_checks *checks, const struct slurm_amounts *amounts,
                         int64_t sign)
 {
     for (size_t i = 0; i < checks->count; i++) {

@@ -15,7 +15,7 @@
 
 /* What the running jobs under one limit hold. */
 struct counter {
-    struct amounts used, caps;
+    struct slurm_amounts used, caps;
     const struct qos *qos;           /* NULL for an account's */
     enum qos_scope scope;            /* SCOPE_TOTAL or SCOPE_USER for an account's */
     uint32_t quota, user;            /* each may be NO_ID */
@@ -64,7 +64,7 @@ struct limit_checks slurm_limits_find(struct limits *limits, const struct job_st
 void slurm_limits_order_qos(const struct shape *shape, const struct qos *ordered[2]);
 
 static inline struct excess slurm_limits_excess(const struct limit_checks *checks,
-                                                const struct amounts *amounts)
+                                                const struct slurm_amounts *amounts)
 {
     for (const struct limit_check *check = checks->items; check < checks->items + checks->count;
          check++)
@@ -76,7 +76,7 @@ static inline struct excess slurm_limits_excess(const struct limit_checks *check
 }
 
 /* Count a job that starts with `sign` 1, and one that ends with -1. */
-void slurm_limits_count(const struct limit_checks *checks, const struct amounts *amounts,
+void slurm_limits_count(const struct limit_checks *checks, const struct slurm_amounts *amounts,
                         int64_t sign);
 
 #endif

@@ -19,7 +19,7 @@ void node_pool_start(struct node_pool *pool, const struct pool_state *state, str
     *pool = (struct node_pool){.state = state, .node_count = config->node_count};
     if (config->kind == POOL_FLAT)
         pool->node_count = (uint32_t)(config->mgpus / GPU_MGPUS);
-    pool->word_count = pool->node_count / 64 + 1;
+    pool->word_count = (uint32_t)max64(divide_up(pool->node_count, 64), 1);
     pool->unit_words = (uint32_t)divide_up(config->largest_node_gpus, 64);
     pool->free = arena_alloc(arena, pool->node_count, sizeof *pool->free);
     pool->freed = arena_alloc(arena, pool->node_count, sizeof *pool->freed);
@@ -56,22 +56,6 @@ struct node_need node_need_of(const struct pool *pool, const struct demand *dema
                               share_of(demand, demand->gang.rest_mgpus)};
 }
 
-static inline bool room_holds(const struct node_room *room, const struct node_room *need)
-{
-    return need->gpus <= room->gpus && host_fits(need->host, room->host);
-}
-
-static inline void room_add(struct node_room *sum, const struct node_room *room, int64_t sign)
-{
-    sum->gpus += sign * room->gpus;
-    host_add(&sum->host, room->host, sign);
-}
-
-static inline const struct node_room *room_at(const struct node_need *need, size_t place)
-{
-    return place < need->workers ? &need->worker : &need->rest;
-}
-
 bool nodes_could_hold(const struct node_pool *pool, const struct node_need *need,
                       const uint64_t *nodes)
 {
@@ -94,7 +78,7 @@ void nodes_add_room(struct node_pool *pool, const struct node_need *need,
     for (size_t i = 0; i < nodes->count; i++) {
         struct node_room *free = &pool->free[nodes->items[i]];
 
-        room_add(free, room_at(need, i), sign);
+        room_add(free, need_room_at(need, i), sign);
         nodes_put(pool->has_free, nodes->items[i], free->gpus > 0);
     }
 }
@@ -106,12 +90,12 @@ void nodes_take_units(struct node_pool *pool, const struct node_need *need,
     footprint->mgpus = 0;
     for (size_t i = 0; i < nodes->count; i++) {
         uint64_t *taken = &pool->taken_units[(size_t)nodes->items[i] * pool->unit_words];
-        int64_t gpus = room_at(need, i)->gpus;
+        int64_t gpus = need_room_at(need, i)->gpus;
 
         footprint->mgpus += gpus * GPU_MGPUS;
         if (pool->state->config->hosts)
             vec_push(&footprint->hosts,
-                     (struct host_piece){nodes->items[i], room_at(need, i)->host});
+                     (struct host_piece){nodes->items[i], need_room_at(need, i)->host});
         for (uint32_t word = 0; gpus > 0; word++) {
             uint64_t before = taken[word];
 
@@ -177,7 +161,7 @@ bool trial_remove(struct node_pool *pool, const struct node_need *need,
             continue;
         if (pool->freed[node].gpus == 0)
             vec_push(&pool->touched, node);
-        room_add(&pool->freed[node], room_at(need, i), 1);
+        room_add(&pool->freed[node], need_room_at(need, i), 1);
 
         struct node_room room = pool->free[node];
         room_add(&room, &pool->freed[node], 1);
@@ -193,6 +177,9 @@ bool trial_remove(struct node_pool *pool, const struct node_need *need,
 static uint32_t next_node(const struct node_pool *pool, const uint64_t *set, uint32_t from,
                           uint64_t flip)
 {
+    if (from >= pool->node_count)
+        return from;
+
     uint32_t word = from / 64;
     uint64_t bits = (set[word] ^ flip) & ~(bit_of(from % 64) - 1);
 

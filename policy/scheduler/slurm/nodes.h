@@ -66,6 +66,36 @@ static inline uint32_t need_node_count(const struct node_need *need)
     return need->workers + (need->rest.gpus > 0);
 }
 
+static inline bool room_holds(const struct node_room *room, const struct node_room *need)
+{
+    return need->gpus <= room->gpus && host_fits(need->host, room->host);
+}
+
+static inline void room_add(struct node_room *sum, const struct node_room *room, int64_t sign)
+{
+    sum->gpus += sign * room->gpus;
+    host_add(&sum->host, room->host, sign);
+}
+
+static inline const struct node_room *need_room_at(const struct node_need *need, size_t place)
+{
+    return place < need->workers ? &need->worker : &need->rest;
+}
+
+/* How many nodes two sets have in common. The count may stop once it has reached `enough`. */
+static inline uint32_t nodes_count_common(const struct node_pool *pool, const uint64_t *a,
+                                          const uint64_t *b, uint32_t enough)
+{
+    uint32_t count = 0;
+    uint64_t any = 0;
+
+    for (uint32_t word = 0; enough == 1 && word < pool->word_count; word++)
+        any |= a[word] & b[word];
+    for (uint32_t word = 0; enough > 1 && word < pool->word_count; word++)
+        count += count_bits(a[word] & b[word]);
+    return count + (any != 0);
+}
+
 void node_pool_start(struct node_pool *pool, const struct pool_state *state, struct arena *arena);
 void node_pool_end(struct node_pool *pool);
 

@@ -28,14 +28,8 @@ static size_t slice_at(const struct node_plan *plan, int64_t at_s)
 {
     size_t low = 0;
 
-    for (size_t high = plan->begins_s.count; low + 1 < high;) {
-        size_t middle = (low + high) / 2;
-
-        if (plan->begins_s.items[middle] <= at_s)
-            low = middle;
-        else
-            high = middle;
-    }
+    for (size_t left = plan->begins_s.count; left > 1; left -= left / 2)
+        low += plan->begins_s.items[low + left / 2] <= at_s ? left / 2 : 0;
     return low;
 }
 
@@ -51,24 +45,41 @@ static bool frees_a_node(const struct node_plan *plan, size_t slice, const uint6
     return freed != 0;
 }
 
+/* Take out of `usable` the nodes that are reserved in the slices from `first` to before `end`. */
+static void remove_reserved(const struct node_plan *plan, size_t first, size_t end,
+                            uint64_t *restrict usable)
+{
+    enum { WORDS_AT_ONCE = 8 }; /* they stay in registers while the slices are read */
+    size_t word = 0;
+
+    for (; word + WORDS_AT_ONCE <= plan->word_count; word += WORDS_AT_ONCE) {
+        uint64_t reserved[WORDS_AT_ONCE] = {0};
+
+        for (size_t slice = first; slice < end; slice++)
+            for (size_t i = 0; i < WORDS_AT_ONCE; i++)
+                reserved[i] |= reserved_in(plan, slice)[word + i];
+        for (size_t i = 0; i < WORDS_AT_ONCE; i++)
+            usable[word + i] &= ~reserved[i];
+    }
+    for (; word < plan->word_count; word++)
+        for (size_t slice = first; slice < end; slice++)
+            usable[word] &= ~reserved_in(plan, slice)[word];
+}
+
 int64_t node_plan_find_usable(const struct node_plan *plan, const uint64_t *nodes,
                               struct interval span, uint64_t *restrict usable)
 {
-    const int64_t *begins_s = plan->begins_s.items;
-    size_t count = plan->begins_s.count, word_count = plan->word_count;
+    size_t slice = slice_at(plan, span.from_s), end = slice_at(plan, span.to_s) + 1;
     int64_t later_s = NEVER_S;
 
-    memcpy(usable, nodes, word_count * sizeof *usable);
-    for (size_t slice = slice_at(plan, span.from_s); slice < count; slice++) {
-        const uint64_t *reserved = reserved_in(plan, slice);
-
-        if (later_s == NEVER_S && slice + 1 < count && frees_a_node(plan, slice, nodes, usable))
-            later_s = begins_s[slice + 1];
-        if (begins_s[slice] > span.to_s)
-            break;
-        for (size_t word = 0; word < word_count; word++)
-            usable[word] &= ~reserved[word];
+    memcpy(usable, nodes, plan->word_count * sizeof *usable);
+    for (; later_s == NEVER_S && slice <= end && slice + 1 < plan->begins_s.count; slice++) {
+        if (frees_a_node(plan, slice, nodes, usable))
+            later_s = plan->begins_s.items[slice + 1];
+        if (slice < end)
+            remove_reserved(plan, slice, slice + 1, usable);
     }
+    remove_reserved(plan, slice, end, usable);
     return later_s;
 }
 

@@ -8,7 +8,7 @@ bool preempt_remove_candidates(struct controller *controller, const struct shape
     controller->removed.count = 0;
     for (struct treap_node *node = shape->may_evict ? pool->by_victim_order.first : NULL;
          node && (removes_all || !trial_fits(pool)); node = treap_next(node)) {
-        struct run *run = owner_of(node, struct run, by_victim_order);
+        struct running_job *run = owner_of(node, struct running_job, by_victim_order);
 
         if (shape_may_preempt(&controller->site, shape, run->shape) &&
             trial_remove(pool, &run->request->need, &run->nodes))
@@ -23,7 +23,7 @@ static void mark_chosen(struct controller *controller, bool is_marked)
         nodes_put(controller->marked, controller->chosen.items[i], is_marked);
 }
 
-static size_t count_marked(const struct controller *controller, const struct run *run)
+static size_t count_marked(const struct controller *controller, const struct running_job *run)
 {
     size_t count = 0;
 
@@ -35,12 +35,12 @@ static size_t count_marked(const struct controller *controller, const struct run
 /* Step 2. Most jobs hold no chosen node, and an insertion sort does not move those. */
 static void reorder(struct controller *controller)
 {
-    struct run **runs = controller->removed.items;
+    struct running_job **runs = controller->removed.items;
     size_t count = controller->removed.count;
 
     mark_chosen(controller, true);
     for (size_t i = 1; i < count; i++) {
-        struct run *run = runs[i];
+        struct running_job *run = runs[i];
         size_t held = count_marked(controller, run), at = i;
 
         for (; at > 0 && (i == count - 1 || count_marked(controller, runs[at - 1]) < held); at--)
@@ -52,11 +52,11 @@ static void reorder(struct controller *controller)
 
 static void remove_again(struct controller *controller, const struct request *request)
 {
-    struct runs *removed = &controller->removed;
+    struct running_jobs *removed = &controller->removed;
 
     trial_begin(request->pool, &request->need, controller->usable);
     for (removed->count = 0; !trial_fits(request->pool); removed->count++) {
-        const struct run *run = removed->items[removed->count];
+        const struct running_job *run = removed->items[removed->count];
 
         trial_remove(request->pool, &run->request->need, &run->nodes);
     }
@@ -69,7 +69,7 @@ static void order_eviction(struct controller *controller, struct pending *pendin
 
     mark_chosen(controller, true);
     for (size_t i = 0; i < controller->removed.count; i++) {
-        struct run *run = controller->removed.items[i];
+        struct running_job *run = controller->removed.items[i];
 
         if (run->is_leaving || count_marked(controller, run) == 0)
             continue;

@@ -44,7 +44,7 @@ static const char *code_of(struct excess excess)
 }
 
 /* In GPUs, CPUs, GiB, and jobs or nodes. */
-static double in_units(const struct amounts *amounts, enum slurm_resource resource)
+static double in_units(const struct slurm_amounts *amounts, enum slurm_resource resource)
 {
     static const double units[] = {GPU_MGPUS, CPU_MICROCPUS, 1 << 30, 1};
 
@@ -115,7 +115,7 @@ static bool is_refused_by_qos(const struct scenario *scenario, const struct job_
                               const struct shape *shape, const struct request *request, char *cause)
 {
     const struct qos *ordered[2];
-    struct amounts asked = request->amounts;
+    struct slurm_amounts asked = request->amounts;
 
     asked.of[SLURM_NODES] = node_count_of(request);
     slurm_limits_order_qos(shape, ordered);
@@ -315,7 +315,7 @@ struct wait slurm_explain_wait(struct backfill *backfill, const struct pending *
     return wait;
 }
 
-static enum fate fate_of(const struct run *run, const struct victims *victims,
+static enum fate fate_of(const struct running_job *run, const struct victims *victims,
                          enum fate of_candidates)
 {
     const struct allocation *allocation = run->job->allocation;
@@ -338,7 +338,7 @@ void slurm_explain_victims(const struct controller *controller, const struct sha
 
     for (struct treap_node *node = shape->requests[request].pool->by_limit_end.first; node;
          node = treap_next(node)) {
-        const struct run *run = owner_of(node, struct run, by_limit_end);
+        const struct running_job *run = owner_of(node, struct running_job, by_limit_end);
 
         if (!run->job->allocation) /* a later order of this pass starts it */
             continue;

@@ -2,10 +2,10 @@
 
 #define GIB_BYTES 1073741824.0
 
-static struct amounts read_limits(const struct policy *group)
+static struct slurm_amounts read_limits(const struct policy *group)
 {
     static const int64_t units[SLURM_RESOURCE_COUNT] = {GPU_MGPUS, CPU_MICROCPUS, 1, 1};
-    struct amounts limits;
+    struct slurm_amounts limits;
 
     for (size_t i = 0; i < SLURM_RESOURCE_COUNT; i++) {
         int64_t number = slurm_number_or(group, i, -1);

@@ -8,7 +8,7 @@
 #define SLURM_NO_LIMIT (INT64_MAX / 2)
 
 /* By enum slurm_resource: thousandths of a GPU, millionths of a CPU, bytes, and jobs or nodes. */
-struct amounts {
+struct slurm_amounts {
     int64_t of[SLURM_RESOURCE_COUNT];
 };
 
@@ -16,7 +16,7 @@ struct qos {
     const struct policy *keys; /* NULL for the QOS of a scenario that lists none */
     const char *name;
     uint32_t id;
-    struct amounts limits[SCOPE_COUNT];
+    struct slurm_amounts limits[SCOPE_COUNT];
     bool *preempts; /* by QOS; NULL if it evicts nobody */
     bool is_preempted;
 };
@@ -27,7 +27,7 @@ struct partition {
     uint32_t id, tier;
     const struct qos *qos; /* or NULL */
     uint64_t **nodes;      /* by pool; NULL where it has none */
-    struct amounts size;
+    struct slurm_amounts size;
 };
 
 /* What a job asks of one of its pools. */
@@ -36,8 +36,8 @@ struct request {
     struct node_pool *pool;
     const uint64_t *nodes; /* its partition's, there; NULL if they could never hold it */
     struct node_need need;
-    struct amounts amounts; /* the last is 1 job */
-    double billing;         /* the usage that one second adds, with its QOS's factor */
+    struct slurm_amounts amounts; /* the last is 1 job */
+    double billing;               /* the usage that one second adds, with its QOS's factor */
 };
 
 /* Jobs have one shape if they differ in nothing that decides where they fit or whom they evict. */
@@ -50,6 +50,20 @@ struct shape {
     bool may_evict;
     enum preempt_mode as_victim; /* never PREEMPT_AS_CLUSTER */
     uint32_t victim_rank;        /* below SLURM_MAX_ROWS; a lower one is evicted first */
+};
+
+/* A job that holds nodes. */
+struct running_job {
+    struct treap_node by_limit_end, by_victim_order;
+    const struct shape *shape;
+    const struct request *request;
+    struct node_list nodes;
+    int64_t limit_end_s; /* its start plus its time limit, or the end of its grace */
+    bool is_candidate;   /* it is in its pool's `by_victim_order` */
+    bool is_leaving; /* it has been evicted. It is still a candidate, but is not evicted again */
+    struct job_state *job;
+    const struct job_kind *kind;
+    int64_t start_s, charged_s;
 };
 
 struct slurm_site {
@@ -80,6 +94,12 @@ static inline bool shape_may_preempt(const struct slurm_site *site, const struct
     return site->preempt_by == PREEMPT_BY_QOS
                ? preemptor->qos->preempts[victim->qos->id]
                : preemptor->partition->tier > victim->partition->tier;
+}
+
+static inline bool shape_has_candidate(const struct slurm_site *site, const struct shape *preemptor,
+                                       const struct running_job *job)
+{
+    return job->is_candidate && shape_may_preempt(site, preemptor, job->shape);
 }
 
 #endif
