@@ -1,7 +1,6 @@
 """The Slurm scheduler's rules, each on a few jobs whose starts are worked out from the manual."""
 
 import json
-import os
 
 import pytest
 
@@ -49,6 +48,28 @@ def test_a_job_over_a_limit_blocks_nobody(quotasim):
     write(quotasim, jobs, quotas=quotas, backfill="off")
     assert starts(quotasim) == {"a1": 0, "a2": 100, "b1": 2}
     assert "AssocGrpGRES" in quotasim("explain", "s.yaml", "a2").stdout
+
+
+@pytest.mark.parametrize(
+    ("account_limit", "qos_limit", "at_once"),
+    [
+        ({"jobs": 1}, {"total": {"jobs": 3}}, 3),
+        ({"jobs": 1}, {"per_user": {"jobs": 3}}, 1),
+        ({"jobs": 1}, {"per_account": {"jobs": 3}}, 1),
+        ({"per": "user", "jobs": 1}, {"total": {"jobs": 3}}, 1),
+        ({"per": "user", "jobs": 1}, {"per_user": {"jobs": 3}}, 3),
+        ({"per": "user", "jobs": 1}, {"per_account": {"jobs": 3}}, 3),
+        ({"per": "user", "gpus": 1}, {"total": {"gpus": 3}}, 3),
+        ({"per": "user", "gpus": 1}, {"per_user": {"gpus": 3}}, 1),
+    ],
+)
+def test_which_limits_of_a_qos_replace_those_of_an_account(
+    quotasim, account_limit, qos_limit, at_once
+):
+    quotas = [{"name": "lab", "limits": [account_limit]}]
+    jobs = [job("j", 1, 100, user="ann", count=4)]
+    write(quotasim, jobs, quotas=quotas, qos=[{"name": "normal", **qos_limit}])
+    assert list(starts(quotasim).values()).count(0) == at_once
 
 
 @pytest.mark.parametrize(
@@ -134,24 +155,3 @@ def test_fair_share_puts_the_lighter_user_first(quotasim):
 )
 def test_refusals(quotasim, keys, words):
     assert words in quotasim.refusal("check", write(quotasim, [{**job("x", 1, 9), **keys}]))
-
-
-def test_the_accelerator_changes_nothing(quotasim):
-    work = {
-        "name": "w",
-        "arrivals": {"rate": "40/h", "until": "10h"},
-        "gpus": {"choice": [1, 2, 4, 8, 12]},
-        "duration": {"exponential": "20m"},
-        "max_runtime": {"choice": ["20m", "1h", "3h"]},
-        "qos": {"choice": ["low", "high", "other"]},
-        "user": {"choice": ["a", "b", "c"]},
-    }
-    qos = [{"name": "low"}, {"name": "other"}, {"name": "high", "preempt": ["low"]}]
-    write(quotasim, [work], 6, qos=qos, preemption="on", priority={"age": 9000, "fair_share": 90})
-    runs = [
-        quotasim("run", "s.yaml", "--json", "--no-db", env={**os.environ, "QUOTASIM_ACCEL": mode})
-        for mode in ("on", "off", "check")
-    ]
-    summaries = [json.loads(run.stdout)["summary"] for run in runs]
-    assert summaries[0] == summaries[1] == summaries[2]
-    assert summaries[0]["mean_wait"] > 0

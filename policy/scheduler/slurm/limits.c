@@ -148,13 +148,17 @@ static void add_account_check(struct gathering *all, struct counter wanted)
     unsigned resources = capped_resources(&counter->caps) | (unsigned)may_change << SLURM_GPUS;
     unsigned replaced = all->capped[SCOPE_TOTAL];
 
+    /* A user's cap on jobs is MaxJobs. Every other cap here is one of Slurm's Grp limits. */
     if (wanted.scope == SCOPE_USER)
-        replaced = (replaced & ~(1U << SLURM_JOBS)) | (all->capped[SCOPE_USER] & 1U << SLURM_JOBS);
+        replaced = (replaced & ~(1U << SLURM_JOBS)) |
+                   ((all->capped[SCOPE_USER] | all->capped[SCOPE_ACCOUNT]) & 1U << SLURM_JOBS);
     if (resources)
         vec_push(&all->checks, (struct limit_check){counter, resources & ~replaced});
 }
 
-/* The highest account comes first, so that a child that is as large as it is never blamed. */
+/* The highest account comes first. So if a parent and its child are both full, the reason names the
+ * parent.
+ */
 static void add_accounts(struct gathering *all, uint32_t id)
 {
     const struct quota *quota = &all->limits->site->scenario->quotas[id];

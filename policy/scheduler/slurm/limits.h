@@ -4,9 +4,12 @@
  *   - the totals of its partition's QOS and of its own, for all jobs, its user or its account;
  *   - the `gpus` plus `borrow` of its account or of one above, where that is less than the pool;
  *   - the `limits` of those accounts.
- * As in Slurm, only the first that caps a thing applies: a partition's QOS replaces the job's QOS
- * (the other way round with `over_partition`), a QOS's `total` replaces the accounts' totals, and
- * its `per_user.jobs` replaces theirs. A job counts everywhere, even where a cap is replaced.
+ * As in Slurm, some caps replace others on the same resource, even if they are higher:
+ *   - a cap of the partition's QOS replaces that of the job's QOS, or with `over_partition` the
+ * other way round;
+ *   - a QOS's `per_user.jobs` or `per_account.jobs` replaces the accounts' caps on one user's jobs;
+ *   - a QOS's `total` replaces all the other caps of accounts and their users.
+ * A job is counted in every total, even where the cap is replaced.
  */
 #ifndef POLICY_SCHEDULER_SLURM_LIMITS_H
 #define POLICY_SCHEDULER_SLURM_LIMITS_H
