@@ -1,12 +1,12 @@
 /* Kueue's scheduler. docs/kueue.md states its rules. The function `decide` below is one second of
  * them, and `cycle_run` in kueue/cycle.c is one scheduling cycle.
  */
+#include "policy/scheduler/kueue/bound.h"
 #include "policy/scheduler/kueue/cycle.h"
 #include "policy/scheduler/kueue/feasibility.h"
 #include "policy/scheduler/kueue/loops.h"
 #include "policy/scheduler/kueue/reasons.h"
 #include "policy/scheduler/kueue/skip.h"
-#include "policy/scheduler/kueue/validate.h"
 
 struct kueue {
     struct scheduler scheduler;
@@ -17,7 +17,7 @@ struct kueue {
 
     bool has_news;    /* something has happened since the cycles of the last second */
     bool is_cycling;  /* this second's cycles have begun, and are not over */
-    bool is_resized;  /* the forest must be settled */
+    bool is_resized;  /* forest_settle must be called */
     bool has_retried; /* see retry_if_stalled */
     size_t pending_count;
     size_t told_count; /* of the last cycle's decisions, those that the engine has had */
@@ -65,7 +65,7 @@ static bool tell_next_decision(struct kueue *self, struct decision *decision)
     return true;
 }
 
-/* Heads that stay ready can go round their flavors without end. */
+/* Heads that stay ready could try their flavors in turn for ever. */
 static bool repeats_itself(struct kueue *self)
 {
     for (size_t i = 0; i < self->seen.count; i++)
@@ -75,25 +75,28 @@ static bool repeats_itself(struct kueue *self)
     return false;
 }
 
-/* Returns false, and runs none, if no further cycle could change anything. */
+/* Returns false, and runs no cycle, if no further cycle could change anything. */
 static bool run_cycle(struct kueue *self)
 {
     struct cycle *cycle = &self->cycle;
 
     cache_list_ready(&self->cache);
-    if (skip_hopeless_cycles(&cycle->search))
+
+    size_t skipped = self->cache.bound ? skip_count_cycles(&self->cache) : 0;
+    if (skipped > 0)
         self->seen.count = 0;
     if (self->cache.ready_queues.count == 0 || repeats_itself(self))
         return false;
-    cycle_run(cycle);
+    cycle_run(cycle, skipped);
     self->told_count = 0;
-    if (cycle->has_parked || cycle->preemptors.count > 0 || cycle->admitted.count > 0)
+    if (cycle->has_set_aside || cycle->preemptors.count > 0 || cycle->admitted.count > 0)
         self->seen.count = 0;
     return true;
 }
 
-/* A bookmark can park a job that would fit, and only a release makes it ready again. If no job is
- * left to run or to arrive, Kueue would wait for ever. Here the parked jobs get one more try.
+/* Because of its bookmark, a job that would fit can become inadmissible, and only a release makes
+ * it ready again. If no job is left to run or to arrive, Kueue would wait for ever. Here the
+ * inadmissible jobs get one more try.
  */
 static void retry_if_stalled(struct kueue *self)
 {
@@ -116,10 +119,12 @@ static bool decide(struct scheduler *scheduler, struct decision *decision)
     if (!self->is_cycling) {
         if (!self->has_news && self->cache.released_trees.count == 0)
             return false;
-        if (self->is_resized)
+        if (self->is_resized) {
             forest_settle(&self->cache.forest);
-        /* 2. In each tree that has released quota, the parked jobs become ready. */
-        cache_unpark(&self->cache);
+            bound_note_sizes(self->cache.bound);
+        }
+        /* 2. In each tree that has released quota, the inadmissible jobs become ready. */
+        cache_requeue_inadmissible(&self->cache);
         self->is_resized = false;
         self->is_cycling = true;
         self->seen.count = 0;
@@ -134,7 +139,7 @@ static bool decide(struct scheduler *scheduler, struct decision *decision)
     return false;
 }
 
-/* Quota that an eviction has released makes parked jobs ready only in the next second. */
+/* After an eviction, the inadmissible jobs become ready only in the next second. */
 static int64_t next_wake_s(struct scheduler *scheduler)
 {
     const struct kueue_cache *cache = &((struct kueue *)scheduler)->cache;
@@ -174,19 +179,20 @@ static void job_dequeued(struct scheduler *scheduler, struct job_state *job)
 static void allocation_changed(struct scheduler *scheduler, struct allocation *allocation)
 {
     struct kueue *self = (struct kueue *)scheduler;
+    struct cluster_queue *queue = self->cache.queue_of_quota[allocation->job->spec->quota];
+    bool is_running = allocation->state == ALLOCATION_RUNNING;
 
     self->has_retried = false;
-    if (allocation->state == ALLOCATION_RUNNING) {
+    if (is_running)
         cache_add_admitted(&self->cache, allocation);
-        return;
-    }
-    cache_remove_admitted(&self->cache, allocation);
-    if (allocation->attempt.outcome != OUTCOME_PREEMPTED)
-        loop_watch_note_progress(&self->loops,
-                                 self->cache.queue_of_quota[allocation->job->spec->quota]);
+    else
+        cache_remove_admitted(&self->cache, allocation);
+    bound_note_use(self->cache.bound, queue, allocation->demand->pool);
+    if (!is_running && allocation->attempt.outcome != OUTCOME_PREEMPTED)
+        loop_watch_note_progress(&self->loops, queue);
 }
 
-/* Its pools are flat and have no calendar, so the change is a quota's new size. */
+/* Under Kueue, pools are flat and have no calendar, so every change is a quota's new size. */
 static void capacity_changed(struct scheduler *scheduler, const struct change *change)
 {
     struct kueue *self = (struct kueue *)scheduler;
@@ -224,6 +230,7 @@ static struct scheduler *create(struct cluster *cluster, struct acceleration *ac
 
     self->scheduler.requeue_delay_s = 1;
     cache_start(&self->cache, cluster, acceleration);
+    self->cache.bound = bound_create(&self->cache);
     self->cycle = cycle_make(&self->cache);
     self->loops = loop_watch_make(&self->cache);
     self->most_mgpus = kueue_find_most_mgpus(&self->cache);

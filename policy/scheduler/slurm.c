@@ -2,8 +2,9 @@
  *
  * This file says when each pass runs, and hands the passes' orders to the engine:
  *   - the main pass reads the whole queue at each multiple of `interval`;
- *   - it reads the first `queue_depth` jobs when a job ends or nodes return, and after a
- * submission, but then no sooner than `submit_delay` after the last such pass;
+ *   - it reads the first `queue_depth` jobs when a job ends or nodes return;
+ *   - it does the same after a submission, but no sooner than `submit_delay` after the last such
+ *     pass;
  *   - the backfill pass runs at each multiple of its own interval, after the main pass.
  * The multiples count from the controller's start. A pass that could only repeat the last one is
  * left out.
@@ -33,8 +34,8 @@ struct slurm {
     size_t next_order;
     struct victims victims;
     struct footprint footprint;
-    struct running_job *starting;   /* that of the last decision, until its allocation is known */
-    VEC(struct running_job *) runs; /* by the id of the allocation */
+    struct running_job *starting; /* the job of the last decision, until it has an allocation */
+    VEC(struct running_job *) running_jobs; /* by the id of the allocation */
     char refusal[REFUSAL_BYTES];
 };
 
@@ -73,7 +74,7 @@ static void finish_timer(struct slurm *self, struct pass_timer *timer, bool is_i
                     "started or evicted in a pass that would have been left out");
     timer->last_s = now_s_of(self);
     timer->is_needed = !is_idle;
-    acceleration->fired[ACCEL_INADMISSIBLE] += is_idle && acceleration->mode == ACCEL_ON;
+    acceleration->fired[ACCEL_INADMISSIBLE] += is_idle && acceleration->mode != ACCEL_OFF;
 }
 
 /* Returns false if no pass is due. */
@@ -111,9 +112,9 @@ static void hand_over(struct slurm *self, const struct order *order, struct deci
 {
     *decision = (struct decision){.job = order->job,
                                   .demand = order->job->spec->first_demand + order->request,
-                                  .only_evicts = !order->run,
+                                  .only_evicts = !order->running,
                                   .victims = &self->victims};
-    self->starting = order->run;
+    self->starting = order->running;
     self->victims.count = 0;
     for (size_t i = 0; i < order->victim_count; i++) {
         const struct running_job *victim = self->controller.victims.items[order->first_victim + i];
@@ -123,10 +124,10 @@ static void hand_over(struct slurm *self, const struct order *order, struct deci
                                  .rule = (uint8_t)self->controller.site.preempt_by,
                                  .is_cancelled = victim->shape->as_victim == PREEMPT_CANCEL});
     }
-    if (order->run && order->run->request->pool->state->config->kind == POOL_NODES) {
-        const struct request *request = order->run->request;
+    if (order->running && order->running->request->pool->state->config->kind == POOL_NODES) {
+        const struct request *request = order->running->request;
 
-        nodes_take_units(request->pool, &request->need, &order->run->nodes, &self->footprint);
+        nodes_take_units(request->pool, &request->need, &order->running->nodes, &self->footprint);
         decision->footprint = &self->footprint;
     }
 }
@@ -204,10 +205,10 @@ static void allocation_changed(struct scheduler *scheduler, struct allocation *a
 
     note_change(self);
     if (allocation->is_new) {
-        vec_reserve(&self->runs, (size_t)allocation->id + 1);
-        self->runs.items[allocation->id] = self->starting;
+        vec_reserve(&self->running_jobs, (size_t)allocation->id + 1);
+        self->running_jobs.items[allocation->id] = self->starting;
     }
-    controller_update_job(&self->controller, self->runs.items[allocation->id], allocation);
+    controller_update_job(&self->controller, self->running_jobs.items[allocation->id], allocation);
     if (allocation->state == ALLOCATION_RELEASED)
         self->event_pass_s = now_s_of(self);
 }
@@ -287,7 +288,7 @@ static void destroy(struct scheduler *scheduler, struct record *record)
     free(self->feasibility);
     free(self->victims.items);
     footprint_free(&self->footprint);
-    free(self->runs.items);
+    free(self->running_jobs.items);
     free(self);
 }
 

@@ -80,7 +80,7 @@ def test_the_jobs_of_a_cohort_always_borrow(quotasim):
     assert [(w["kind"], w["quotas"]) for w in found["warnings"]] == [("jobs_in_cohort", ["lab"])]
 
 
-def test_a_resize_makes_parked_jobs_ready_and_never_overfills_the_pool(quotasim):
+def test_a_resize_makes_inadmissible_jobs_ready_and_never_overfills_the_pool(quotasim):
     text = """
     scheduler: {kind: kueue, root_is_cohort: false}
     quotas: [{name: a, gpus: 6}, {name: b, gpus: 2}]

@@ -1,29 +1,100 @@
 #include "policy/scheduler/kueue/bound.h"
 
-/* The part of a bound that is the same for every priority. */
+#define ALL_RESOURCES ((1U << RESOURCE_COUNT) - 1)
+
+/* What a node could take in one cell. */
 struct cell_room {
-    const struct cluster_queue *queue;
-    const int64_t *own_use, *tree_use; /* by priority */
     int64_t free;
-    int64_t under_size, under_ceiling; /* how far the queue is under each */
-    int64_t with_home;                 /* the largest request whose home is below the root */
-    bool is_fair;
+    int64_t with_home; /* the largest request whose home is below the root; negative if none */
 };
 
-static struct cell_room room_of(const struct kueue_cache *cache, const struct cluster_queue *queue,
-                                uint32_t flavor, size_t resource)
-{
-    const struct quota_cell *own = node_cell(queue->node, flavor, resource);
-    struct cell_room room = {queue,
-                             queue->admitted[flavor].use.up_to[resource],
-                             cache_tree_of(cache, queue)->use[flavor].up_to[resource],
-                             .free = INT64_MAX,
-                             .under_size = own->size - own->use,
-                             .under_ceiling = own->ceiling - own->use,
-                             .is_fair = cache->settings.is_fair};
-    int64_t kept_below = 0;
+/* What the bound keeps for one node in one flavor. */
+struct bound_note {
+    /* Of a cohort. */
+    struct cell_room gpu_room;
+    uint64_t version;                    /* the bound's, when `gpu_room` was worked out */
+    struct dominant_share highest_share; /* in the note of its first flavor */
+    uint64_t share_version;
+    struct use_by_priority reclaimable; /* what jobs outside the node might evict in it */
+    struct use_by_priority inside;      /* of a cohort: its children's `reclaimable` together */
+};
 
-    for (const struct quota_node *node = queue->node; node; node = node->parent) {
+struct kueue_bound {
+    struct kueue_cache *cache;
+    uint64_t version;         /* it rises with each change of use or size */
+    struct bound_note *notes; /* by node, and then by flavor */
+};
+
+struct kueue_bound *bound_create(struct kueue_cache *cache)
+{
+    size_t count = (size_t)cache->forest.node_count * cache->cluster->scenario->pool_count;
+
+    if (cache->acceleration->mode == ACCEL_OFF)
+        return NULL;
+
+    struct kueue_bound bound = {cache, 1, arena_alloc(&cache->arena, count, sizeof *bound.notes)};
+    return arena_copy(&cache->arena, &bound, 1, sizeof bound);
+}
+
+static struct bound_note *note_of(const struct kueue_bound *bound, const struct quota_node *node,
+                                  uint32_t flavor)
+{
+    return &bound->notes[(size_t)node->id * node->flavor_count + flavor];
+}
+
+/* A node that is over in one resource can lose jobs that also use the others. Under fair sharing, a
+ * cohort can lose jobs even if it is over only in another flavor.
+ */
+static void renew_reclaimable(struct kueue_bound *bound, const struct quota_node *node,
+                              uint32_t flavor)
+{
+    struct bound_note *note = note_of(bound, node, flavor);
+    const struct use_by_priority *use =
+        node->queue ? &node->queue->admitted[flavor].use : &note->inside;
+    bool is_open = node_is_over(node, flavor, ALL_RESOURCES) ||
+                   (bound->cache->settings.is_fair && !node->queue);
+
+    for (size_t resource = 0; resource < RESOURCE_COUNT; resource++) {
+        int64_t *own = note->reclaimable.up_to[resource];
+        int64_t *sum = note_of(bound, node->parent, flavor)->inside.up_to[resource];
+
+        if (own[MAX_PRIORITY] == 0 && (!is_open || use->up_to[resource][MAX_PRIORITY] == 0))
+            continue;
+        for (int priority = 1; priority <= MAX_PRIORITY; priority++) {
+            int64_t amount = is_open ? use->up_to[resource][priority] : 0;
+
+            sum[priority] += amount - own[priority];
+            own[priority] = amount;
+        }
+    }
+}
+
+void bound_note_use(struct kueue_bound *bound, struct cluster_queue *queue, uint32_t flavor)
+{
+    if (!bound)
+        return;
+    for (const struct quota_node *node = queue->node; node->parent; node = node->parent)
+        renew_reclaimable(bound, node, flavor);
+    queue->knows_needs = false;
+    bound->version++;
+}
+
+void bound_note_sizes(struct kueue_bound *bound)
+{
+    for (uint32_t id = 0; bound && id < bound->cache->forest.node_count; id++) {
+        const struct quota_node *node = &bound->cache->forest.nodes[id];
+
+        for (uint32_t flavor = 0; node->queue && flavor < node->flavor_count; flavor++)
+            bound_note_use(bound, node->queue, flavor);
+    }
+}
+
+/* The node may be NULL, for what is above a root. */
+static struct cell_room room_of(const struct quota_node *node, uint32_t flavor, size_t resource)
+{
+    struct cell_room room = {INT64_MAX / 2, -1};
+
+    for (int64_t kept_below = 0; node; node = node->parent) {
         const struct quota_cell *cell = node_cell(node, flavor, resource);
 
         room.free = min64(room.free, kept_below + cell->ceiling - cell->use);
@@ -34,117 +105,245 @@ static struct cell_room room_of(const struct kueue_cache *cache, const struct cl
     return room;
 }
 
-/* An eviction frees at most what the victim uses. */
-static int64_t bound_at(const struct cell_room *room, int priority)
+/* One cell of one queue. */
+struct bound_cell {
+    const struct kueue_bound *bound;
+    const struct cluster_queue *queue;
+    uint32_t flavor;
+    size_t resource;
+    struct cell_room room;
+};
+
+static inline int64_t own_victims(const struct bound_cell *cell, int priority)
 {
-    const struct queue_policy *policy = &room->queue->policy;
-    int64_t own = room->own_use[reach_top_priority(policy->within_queue, priority)];
-    int top = reach_top_priority(policy->within_cohort, priority);
-    int64_t alone = room->free + own;
-    int64_t with_others = alone + room->tree_use[top] - room->own_use[top];
+    int top = reach_top_priority(cell->queue->policy.within_queue, priority);
 
-    if (!room->is_fair) {
-        /* Only a request that has a home, or a nominal try, takes any candidate of another queue.
-         */
-        bool has_nominal_try = room->under_size > 0 || policy->borrows_within_cohort;
-        int64_t claim = max64(room->with_home, has_nominal_try ? room->under_size + own : 0);
-        int low = policy->borrows_within_cohort
-                      ? (int)min64(priority - 1, policy->max_priority_threshold)
-                      : 0;
+    return cell->queue->admitted[cell->flavor].use.up_to[cell->resource][top];
+}
 
-        with_others =
-            max64(min64(with_others, claim), alone + room->tree_use[low] - room->own_use[low]);
+static inline int64_t other_victims(const struct bound_cell *cell, int top_priority)
+{
+    int64_t sum = 0;
+
+    for (const struct quota_node *node = cell->queue->node; top_priority > 0 && node->parent;
+         node = node->parent)
+        sum += note_of(cell->bound, node->parent, cell->flavor)
+                   ->inside.up_to[cell->resource][top_priority] -
+               note_of(cell->bound, node, cell->flavor)
+                   ->reclaimable.up_to[cell->resource][top_priority];
+    return sum;
+}
+
+/* The highest priority that a job may evict in other queues while it borrows from the root. */
+static inline int top_while_borrowing(const struct bound_cell *cell, int priority)
+{
+    const struct queue_policy *policy = &cell->queue->policy;
+
+    if (cell->bound->cache->settings.is_fair)
+        return reach_top_priority(policy->within_cohort, priority);
+    return policy->borrows_within_cohort ? (int)min64(priority - 1, policy->max_priority_threshold)
+                                         : 0;
+}
+
+/* A request takes the other candidates only if it has a home, or if it makes a nominal try. */
+static inline int64_t largest_claim(const struct bound_cell *cell, int64_t own)
+{
+    const struct quota_cell *quota = node_cell(cell->queue->node, cell->flavor, cell->resource);
+    bool has_nominal_try = quota->use < quota->size || cell->queue->policy.borrows_within_cohort;
+
+    return max64(cell->room.with_home, has_nominal_try ? quota->size - quota->use + own : 0);
+}
+
+static int64_t largest_request(const struct bound_cell *cell, int priority)
+{
+    const struct quota_cell *quota = node_cell(cell->queue->node, cell->flavor, cell->resource);
+    int64_t own = own_victims(cell, priority), alone = cell->room.free + own;
+    int64_t largest = alone + other_victims(cell, top_while_borrowing(cell, priority));
+    int64_t claim = largest_claim(cell, own);
+
+    if (claim > largest) {
+        int top = reach_top_priority(cell->queue->policy.within_cohort, priority);
+
+        largest = max64(largest, min64(claim, alone + other_victims(cell, top)));
     }
-    return min64(with_others, room->under_ceiling + own);
+    return min64(largest, quota->ceiling - quota->use + own);
 }
 
-static bool has_higher_sibling(const struct quota_node *node, struct dominant_share share)
-{
-    for (struct quota_node *other = node->parent->first_child; other; other = other->next_sibling)
-        if (other != node && node_share(other).is_over &&
-            share_compare(share, node_share(other)) <= 0)
-            return true;
-    return false;
-}
-
-/* Under fair sharing, a job that must borrow evicts in another queue only if that side's share is
- * at least that of its own. Its own side's is lowest once it has evicted all that it may in its
- * queue.
+/* Under fair sharing, a job that must borrow evicts in another branch only if that branch's share
+ * is higher than `ours`, or is equal to it even without the victim.
  */
-static bool has_too_high_a_share(const struct cell_room *room, int priority, uint32_t flavor,
-                                 size_t resource, int64_t amount)
+static bool may_lose_jobs(const struct bound_cell *cell, struct quota_node *rival, int top_priority,
+                          struct dominant_share ours)
 {
-    const struct cluster_queue *queue = room->queue;
-    int top = reach_top_priority(queue->policy.within_queue, priority);
-    struct flavor_request change = {.flavor = flavor};
+    struct dominant_share theirs = node_share(rival);
+    struct flavor_request least_loss = {.flavor = cell->flavor};
+    unsigned resources = 0;
 
-    if (amount <= room->under_size || amount <= room->free + room->own_use[top])
+    if (!theirs.is_over || share_compare(ours, theirs) > 0)
         return false;
     for (size_t each = 0; each < RESOURCE_COUNT; each++)
-        change.amounts[each] = -queue->admitted[flavor].use.up_to[each][top];
-    change.amounts[resource] += amount;
+        resources |= (unsigned)(note_of(cell->bound, rival, cell->flavor)
+                                    ->reclaimable.up_to[each][top_priority] > 0)
+                     << each;
+    if (resources != 1U << cell->resource || share_compare(ours, theirs) < 0)
+        return resources != 0;
+    least_loss.amounts[cell->resource] = -1;
+    return share_compare(ours, node_share_with(rival, &least_loss)) <= 0;
+}
+
+/* The highest share among a cohort's children. */
+static struct dominant_share highest_share(const struct kueue_bound *bound,
+                                           const struct quota_node *cohort)
+{
+    struct bound_note *note = note_of(bound, cohort, 0);
+
+    if (note->share_version == bound->version)
+        return note->highest_share;
+    note->share_version = bound->version;
+    note->highest_share = (struct dominant_share){0};
+    for (struct quota_node *child = cohort->first_child; child; child = child->next_sibling)
+        if (share_compare(node_share(child), note->highest_share) > 0)
+            note->highest_share = node_share(child);
+    return note->highest_share;
+}
+
+/* The share of a job's own side is lowest once it has evicted all that it may in its queue. */
+static bool has_too_high_a_share(const struct bound_cell *cell, int priority, int64_t amount)
+{
+    const struct cluster_queue *queue = cell->queue;
+    const struct quota_cell *quota = node_cell(queue->node, cell->flavor, cell->resource);
+    int own_top = reach_top_priority(queue->policy.within_queue, priority);
+    int top = reach_top_priority(queue->policy.within_cohort, priority);
+    struct flavor_request change = {.flavor = cell->flavor};
+
+    if (amount <= quota->size - quota->use ||
+        amount <= cell->room.free + own_victims(cell, priority))
+        return false;
+    for (size_t each = 0; each < RESOURCE_COUNT; each++)
+        change.amounts[each] = -queue->admitted[cell->flavor].use.up_to[each][own_top];
+    change.amounts[cell->resource] += amount;
     for (const struct quota_node *node = queue->node; node->parent; node = node->parent) {
-        if (has_higher_sibling(node, node_share_with(node, &change)))
-            return false;
+        struct dominant_share ours = node_share_with(node, &change);
+        bool is_highest = share_compare(ours, highest_share(cell->bound, node->parent)) > 0;
+
+        for (struct quota_node *other = node->parent->first_child; other && !is_highest;
+             other = other->next_sibling)
+            if (other != node && may_lose_jobs(cell, other, top, ours))
+                return false;
         for (size_t each = 0; each < RESOURCE_COUNT; each++)
             change.amounts[each] =
-                cell_passed_up(node_cell(node, flavor, each), change.amounts[each]);
+                cell_passed_up(node_cell(node, cell->flavor, each), change.amounts[each]);
     }
     return true;
 }
 
-bool bound_rules_out(const struct kueue_cache *cache, const struct cluster_queue *queue,
-                     int priority, const struct flavor_request *request)
+bool bound_rules_out(struct kueue_bound *bound, const struct cluster_queue *queue, int priority,
+                     const struct flavor_request *request)
 {
     for_each_bit (resource, request->cells) {
-        struct cell_room room = room_of(cache, queue, request->flavor, resource);
+        struct bound_cell cell = {bound, queue, request->flavor, resource,
+                                  room_of(queue->node, request->flavor, resource)};
         int64_t amount = request->amounts[resource];
 
-        if (amount > bound_at(&room, priority) ||
-            (room.is_fair &&
-             has_too_high_a_share(&room, priority, request->flavor, resource, amount)))
+        if ((bound->cache->settings.is_fair && has_too_high_a_share(&cell, priority, amount)) ||
+            amount > largest_request(&cell, priority))
             return true;
     }
     return false;
 }
 
-static bool is_hopeless(const struct kueue_cache *cache, const struct job_shape *shape)
+bool bound_rules_out_shape(struct kueue_bound *bound, const struct job_shape *shape)
 {
     for (uint32_t i = 0; i < shape->option_count; i++)
-        if (!bound_rules_out(cache, shape->queue, shape->priority, &shape->options[i].request))
+        if (!bound_rules_out(bound, shape->queue, shape->priority, &shape->options[i].request))
             return false;
     return true;
 }
 
-/* The first slot from `at` that may have a chance, or `end`. Where the queue has one flavor, most
- * are ruled out by their GPUs, with one bound for each priority.
- */
-static size_t find_chance(const struct kueue_cache *cache, const struct cluster_queue *queue,
-                          size_t at, size_t end)
+/* Lower each slot's need to what it would be in one flavor. */
+static void add_needs(const struct bound_cell *cell, struct cluster_queue *queue)
 {
-    const struct shape_slot *slots = queue->slots.items;
-    struct cell_room room = room_of(cache, queue, queue->flavors[0], RESOURCE_GPU);
-    int64_t bound_mgpus = INT64_MAX;
+    const struct quota_cell *quota = node_cell(queue->node, cell->flavor, RESOURCE_GPU);
+    int64_t kept = max64(0, quota->kept - quota->use);
+    bool may_reclaim = queue->policy.within_cohort != REACH_NEVER;
 
-    for (int priority = 0; at < end; at++) {
-        if (queue->flavor_count == 1 && slots[at].priority != priority)
-            bound_mgpus = bound_at(&room, priority = slots[at].priority);
-        if (slots[at].mgpus <= bound_mgpus && !is_hopeless(cache, slots[at].shape))
-            break;
+    for (size_t at = 0; at < queue->slots.count; at++) {
+        struct shape_slot *slot = &queue->slots.items[at];
+        int64_t own = own_victims(cell, slot->priority);
+        bool has_claim = may_reclaim && slot->mgpus <= largest_claim(cell, own);
+
+        if (slot->mgpus - own > quota->ceiling - quota->use)
+            continue;
+        slot->need.free = min64(slot->need.free, has_claim ? INT64_MIN : slot->mgpus - own - kept);
+        slot->need.with_home =
+            min64(slot->need.with_home, may_reclaim ? slot->mgpus - kept : INT64_MAX);
+        queue->least_need.free = min64(queue->least_need.free, slot->need.free);
+        queue->least_need.with_home = min64(queue->least_need.with_home, slot->need.with_home);
     }
-    return at;
 }
 
-size_t bound_count_hopeless(const struct kueue_cache *cache, struct cluster_queue *queue,
-                            size_t most)
+/* Work out the part of the bound that changes only with the queue's own jobs. */
+static OUT_OF_LINE void renew_needs(struct kueue_bound *bound, struct cluster_queue *queue)
 {
-    uint64_t version = cache_tree_of(cache, queue)->version;
-    size_t first = queue->parked_count, end = first + most;
+    struct bound_cell cell = {bound, queue, .resource = RESOURCE_GPU};
 
-    if (queue->hopeless_version != version || queue->hopeless_end < first)
-        queue->hopeless_end = first;
-    queue->hopeless_version = version;
-    if (queue->hopeless_end < end)
-        queue->hopeless_end = find_chance(cache, queue, queue->hopeless_end, end);
-    return (queue->hopeless_end < end ? queue->hopeless_end : end) - first;
+    queue->least_need = (struct gpu_need){INT64_MAX, INT64_MAX};
+    for (size_t at = 0; at < queue->slots.count; at++)
+        queue->slots.items[at].need = queue->least_need;
+    for (uint32_t i = 0; i < queue->flavor_count; i++) {
+        cell.flavor = queue->flavors[i];
+        add_needs(&cell, queue);
+    }
+    if (queue->node->parent && queue->flavor_count == 1 &&
+        top_while_borrowing(&cell, MAX_PRIORITY) == 0)
+        queue->cohort_note = note_of(bound, queue->node->parent, cell.flavor);
+    queue->knows_needs = true;
+}
+
+/* The most that a queue's cohort has in any of its flavors. What the queue may evict while it
+ * borrows counts as free.
+ */
+static OUT_OF_LINE struct cell_room find_cohort_room(struct kueue_bound *bound,
+                                                     const struct cluster_queue *queue)
+{
+    struct cell_room most = {INT64_MIN, INT64_MIN};
+
+    if (bound->cache->settings.is_fair && queue->policy.within_cohort != REACH_NEVER)
+        return (struct cell_room){INT64_MAX - 1, INT64_MIN}; /* only the shares can tell */
+    for (uint32_t i = 0; i < queue->flavor_count; i++) {
+        struct bound_cell cell = {bound, queue, queue->flavors[i], RESOURCE_GPU,
+                                  room_of(queue->node->parent, queue->flavors[i], RESOURCE_GPU)};
+
+        most.free =
+            max64(most.free,
+                  cell.room.free + other_victims(&cell, top_while_borrowing(&cell, MAX_PRIORITY)));
+        most.with_home = max64(most.with_home, cell.room.with_home);
+    }
+    if (queue->cohort_note) {
+        queue->cohort_note->gpu_room = most;
+        queue->cohort_note->version = bound->version;
+    }
+    return most;
+}
+
+static inline bool is_met(struct gpu_need need, struct cell_room room)
+{
+    return (need.free <= room.free) | (need.with_home <= room.with_home);
+}
+
+size_t bound_find_chance(struct kueue_bound *bound, struct cluster_queue *queue, size_t at,
+                         size_t end)
+{
+    if (!queue->knows_needs)
+        renew_needs(bound, queue);
+
+    const struct bound_note *note = queue->cohort_note;
+    struct cell_room room =
+        note && note->version == bound->version ? note->gpu_room : find_cohort_room(bound, queue);
+
+    if (!is_met(queue->least_need, room))
+        return end;
+    while (at < end && !is_met(queue->slots.items[at].need, room))
+        at++;
+    return at;
 }

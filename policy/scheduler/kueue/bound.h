@@ -1,25 +1,34 @@
-/* bound.h - an accelerator: a quick upper bound on what a job could get, even by evicting. */
+/* bound.h - an accelerator: a quick upper bound on what a job could get, even by evicting.
+ *
+ * An eviction frees no more than its victim uses, and another queue loses jobs only while it is
+ * over. So the bound is the free quota, plus the use of the job's own queue and of the queues that
+ * are over, at the priorities that the job may evict.
+ */
 #ifndef POLICY_SCHEDULER_KUEUE_BOUND_H
 #define POLICY_SCHEDULER_KUEUE_BOUND_H
 
 #include "policy/scheduler/kueue/cache.h"
 
-/* The highest priority of which a policy lets a job evict some; 0 if there is none. */
-static inline int reach_top_priority(enum reach reach, int priority)
-{
-    if (reach == REACH_NEVER || reach == REACH_ANY)
-        return reach == REACH_ANY ? MAX_PRIORITY : 0;
-    return reach == REACH_LOWER ? priority - 1 : priority;
-}
+/* It is NULL under ACCEL_OFF, and lasts as long as the cache. */
+struct kueue_bound *bound_create(struct kueue_cache *cache);
+
+/* Tell it that a job of a queue has started or stopped, or that the forest has new sizes. */
+void bound_note_use(struct kueue_bound *bound, struct cluster_queue *queue, uint32_t flavor);
+void bound_note_sizes(struct kueue_bound *bound);
 
 /* These hold only between cycles, and in a cycle before its first hold. */
 
 /* Is it sure that some cell of a request neither fits nor finds victims? */
-bool bound_rules_out(const struct kueue_cache *cache, const struct cluster_queue *queue,
-                     int priority, const struct flavor_request *request);
+bool bound_rules_out(struct kueue_bound *bound, const struct cluster_queue *queue, int priority,
+                     const struct flavor_request *request);
 
-/* How many of the queue's next ready shapes are sure to fail, up to `most`. */
-size_t bound_count_hopeless(const struct kueue_cache *cache, struct cluster_queue *queue,
-                            size_t most);
+/* The same, for every option of a shape. */
+bool bound_rules_out_shape(struct kueue_bound *bound, const struct job_shape *shape);
+
+/* A quicker and looser test, of GPUs alone. It returns the first of a queue's slots from `at` that
+ * it does not rule out, or else `end`.
+ */
+size_t bound_find_chance(struct kueue_bound *bound, struct cluster_queue *queue, size_t at,
+                         size_t end);
 
 #endif

@@ -1,6 +1,6 @@
 #include "policy/scheduler/kueue/cache.h"
 
-#include <string.h>
+#define YOUTH_BITS (32 + JOB_ID_BITS)
 
 static void add_queue(struct kueue_cache *cache, struct quota_node *node)
 {
@@ -10,13 +10,12 @@ static void add_queue(struct kueue_cache *cache, struct quota_node *node)
     uint32_t flavors[MAX_POOLS];
 
     queue->node = node;
+    queue->tree = tree;
     queue->policy = kueue_policy_of(&scenario->quotas[node->quota]);
     queue->flavor_count = kueue_list_flavors(scenario, node->quota, flavors);
     queue->flavors = arena_copy(&cache->arena, flavors, queue->flavor_count, sizeof *flavors);
     queue->admitted = arena_alloc(&cache->arena, scenario->pool_count, sizeof *queue->admitted);
     cache->queue_of_quota[node->quota] = node->queue = queue;
-    if (!tree->use)
-        tree->use = arena_alloc(&cache->arena, scenario->pool_count, sizeof *tree->use);
     vec_push(&tree->queues, queue);
 }
 
@@ -80,12 +79,15 @@ static struct job_shape *make_shape(struct kueue_cache *cache, const struct job_
     struct job_shape *shape = arena_alloc(&cache->arena, 1, sizeof *shape);
     struct flavor_option *options = arena_alloc(&cache->arena, spec->demand_count, sizeof *options);
 
-    *shape = (struct job_shape){.queue = queue, .priority = spec->priority, .options = options};
+    *shape = (struct job_shape){
+        .queue = queue, .priority = spec->priority, .least_mgpus = INT64_MAX, .options = options};
     for (uint32_t position = 0; position < queue->flavor_count; position++)
         for (uint32_t d = spec->first_demand; d < spec_demand_end(spec); d++)
             if (scenario->demands[d].pool == queue->flavors[position])
                 options[shape->option_count++] = (struct flavor_option){
                     position, request_of(scenario, spec->quota, &scenario->demands[d])};
+    for (uint32_t i = 0; i < shape->option_count; i++)
+        shape->least_mgpus = min64(shape->least_mgpus, options[i].request.amounts[RESOURCE_GPU]);
     return shape;
 }
 
@@ -155,10 +157,41 @@ void cache_remove_pending(struct kueue_cache *cache, struct job_state *job)
     slab_give(&cache->pending_slab, pending);
 }
 
+/* Only jobs that started in this same second can come before a new one. */
+static void admitted_add(struct admitted_jobs *jobs, struct admitted_job *job)
+{
+    struct admitted_job **link = &jobs->first[job->priority];
+
+    job->order =
+        ((int64_t)job->priority << YOUTH_BITS) - (int64_t)allocation_youth(job->allocation);
+    job->previous = NULL;
+    for (; *link && (*link)->order < job->order; link = &(*link)->next)
+        job->previous = *link;
+    job->next = *link;
+    if (job->next)
+        job->next->previous = job;
+    *link = job;
+    jobs->priorities |= 1U << job->priority;
+}
+
+static void admitted_remove(struct admitted_jobs *jobs, const struct admitted_job *job)
+{
+    *(job->previous ? &job->previous->next : &jobs->first[job->priority]) = job->next;
+    if (job->next)
+        job->next->previous = job->previous;
+    if (!jobs->first[job->priority])
+        jobs->priorities &= ~(1U << job->priority);
+}
+
 static void count_admitted(struct kueue_cache *cache, const struct admitted_job *job, int64_t sign)
 {
-    node_add_use(job->queue->node, job->request, sign);
-    use_by_priority_add(&cache_tree_of(cache, job->queue)->use[job->request->flavor], job, sign);
+    const struct flavor_request *request = job->request;
+    struct use_by_priority *use = &job->queue->admitted[request->flavor].use;
+
+    for_each_bit (resource, request->cells)
+        for (int priority = job->priority; priority <= MAX_PRIORITY; priority++)
+            use->up_to[resource][priority] += sign * request->amounts[resource];
+    node_add_use(job->queue->node, request, sign);
     job->queue->changed_cycle = cache->cycle;
 }
 
@@ -178,8 +211,6 @@ void cache_add_admitted(struct kueue_cache *cache, struct allocation *allocation
     admitted_add(&job->queue->admitted[flavor], job);
     count_admitted(cache, job, 1);
     cache->admitted_count++;
-    /* An admission helps no other job, except that it raises a share. */
-    cache_tree_of(cache, job->queue)->version += cache->settings.is_fair;
 }
 
 void cache_remove_admitted(struct kueue_cache *cache, const struct allocation *allocation)
@@ -189,7 +220,7 @@ void cache_remove_admitted(struct kueue_cache *cache, const struct allocation *a
     admitted_remove(&job->queue->admitted[job->request->flavor], job);
     count_admitted(cache, job, -1);
     cache->admitted_count--;
-    cache_note_release(cache, cache_tree_of(cache, job->queue));
+    cache_note_release(cache, job->queue->tree);
 }
 
 void cache_note_release(struct kueue_cache *cache, struct cohort_tree *tree)
@@ -197,18 +228,17 @@ void cache_note_release(struct kueue_cache *cache, struct cohort_tree *tree)
     if (!tree->has_released)
         vec_push(&cache->released_trees, tree);
     tree->has_released = true;
-    tree->version++;
 }
 
-void cache_unpark(struct kueue_cache *cache)
+void cache_requeue_inadmissible(struct kueue_cache *cache)
 {
     for (size_t i = 0; i < cache->released_trees.count; i++) {
         struct cohort_tree *tree = cache->released_trees.items[i];
 
         tree->has_released = false;
         for (size_t q = 0; q < tree->queues.count; q++)
-            if (tree->queues.items[q]->parked_count > 0) {
-                queue_unpark_all(tree->queues.items[q]);
+            if (tree->queues.items[q]->inadmissible_count > 0) {
+                queue_requeue_inadmissible(tree->queues.items[q]);
                 list_if_ready(cache, tree->queues.items[q]);
             }
     }
@@ -223,8 +253,8 @@ void cache_list_ready(struct kueue_cache *cache)
         struct cluster_queue *queue = cache->ready_queues.items[i];
 
         queue->is_listed = queue_ready_count(queue) > 0;
-        if (queue->is_listed)
-            cache->ready_queues.items[count++] = queue;
+        cache->ready_queues.items[count] = queue;
+        count += queue->is_listed;
     }
     cache->ready_queues.count = count;
 }

@@ -1,8 +1,8 @@
 /* The victims of classical preemption. Candidates come in three groups, each in order:
  *
  *   1. those outside the subtree of the request's home, where it has one;
- *   2. the rest of other queues' candidates, of which those are protected that
- *      `borrow_within_cohort` does not cover;
+ *   2. the rest of other queues' candidates, which are protected unless
+ *      `borrow_within_cohort` covers them;
  *   3. those of the job's own queue.
  *
  * A borrowing try passes over the protected ones. A nominal try takes any, but must also leave the
@@ -22,7 +22,7 @@ static bool is_over(const struct target_search *search, const struct quota_node 
     return node_is_over(node, search->request->flavor, search->short_cells);
 }
 
-/* List the queues that have candidates, and that are over along with all up to `branch`. */
+/* List the queues that have candidates and are over, as is every cohort up to `branch`. */
 static void list_sources(struct target_search *search, const struct quota_node *node,
                          const struct quota_node *branch)
 {

@@ -12,6 +12,7 @@ void cycle_free(struct cycle *cycle)
 {
     search_free(&cycle->search);
     heads_free(&cycle->heads);
+    free((void *)cycle->offering.items);
     free(cycle->planned.items);
     free(cycle->evicted.items);
     free(cycle->holds.items);
@@ -64,7 +65,7 @@ static void hold(struct cycle *cycle, const struct queue_head *head,
     vec_push(&cycle->holds, (struct quota_hold){head->queue->node, *request});
 }
 
-/* So that later heads do not take the quota that this one waits for. */
+/* The hold keeps later heads from taking the quota that this one waits for. */
 static void hold_what_it_may_have(struct cycle *cycle, const struct queue_head *head)
 {
     struct flavor_request part = head->plan.option->request;
@@ -78,11 +79,11 @@ static void hold_what_it_may_have(struct cycle *cycle, const struct queue_head *
     hold(cycle, head, &part);
 }
 
-/* The queue's head has failed, and has no bookmark. */
-static void park(struct cycle *cycle, struct cluster_queue *queue)
+/* A head that has failed and has no bookmark becomes inadmissible, unless its queue is strict. */
+static void set_aside(struct cycle *cycle, struct cluster_queue *queue)
 {
-    queue->parked_count += !queue->policy.is_strict;
-    cycle->has_parked |= !queue->policy.is_strict;
+    queue->inadmissible_count += !queue->policy.is_strict;
+    cycle->has_set_aside |= !queue->policy.is_strict;
 }
 
 static const struct preemption_target *targets_of(const struct cycle *cycle,
@@ -173,7 +174,7 @@ static void handle(struct cycle *cycle, struct queue_head *head)
         if (head->plan.option && head->queue->policy.within_cohort != REACH_ANY)
             hold_what_it_may_have(cycle, head);
         if (head->pending->bookmark == 0)
-            park(cycle, head->queue);
+            set_aside(cycle, head->queue);
         return;
     }
     /* c. If earlier heads have taken its quota, it stays ready for the next cycle. */
@@ -188,34 +189,32 @@ static void handle(struct cycle *cycle, struct queue_head *head)
     }
 }
 
-static void list_heads(struct cycle *cycle)
+static void list_heads(struct cycle *cycle, size_t skipped_cycles)
 {
-    const struct kueue_cache *cache = cycle->cache;
-    bool may_skip = skip_allows_heads(cache);
+    const queue_list *queues = &cycle->cache->ready_queues;
 
-    for (size_t i = 0; i < cache->ready_queues.count; i++) {
-        struct cluster_queue *queue = cache->ready_queues.items[i];
+    if (cycle->cache->bound) {
+        cycle->has_set_aside = skip_to_next_heads(&cycle->search, skipped_cycles, &cycle->offering);
+        queues = &cycle->offering;
+    }
+    for (size_t i = 0; i < queues->count; i++) {
+        struct pending_job *pending = queue_head(queues->items[i]);
 
-        if (may_skip && skip_head(&cycle->search, queue)) {
-            park(cycle, queue);
-            continue;
-        }
-
-        struct pending_job *pending = queue_head(queue);
-        vec_push(&cycle->heads.list,
-                 (struct queue_head){.pending = pending, .queue = queue, .order = pending->order});
+        vec_push(&cycle->heads.list, (struct queue_head){.pending = pending,
+                                                         .queue = queues->items[i],
+                                                         .order = pending->order});
     }
 }
 
-void cycle_run(struct cycle *cycle)
+void cycle_run(struct cycle *cycle, size_t skipped_cycles)
 {
     cycle->cache->cycle++;
     cycle->heads.list.count = cycle->planned.count = cycle->evicted.count = 0;
     cycle->holds.count = cycle->preemptors.count = cycle->admitted.count = 0;
-    cycle->has_parked = false;
+    cycle->has_set_aside = false;
 
     /* 1. Each queue that has a ready job offers one, its head. */
-    list_heads(cycle);
+    list_heads(cycle, skipped_cycles);
     /* 2. Plan every head against the same state: choose its flavor, and any victims. */
     for (size_t i = 0; i < cycle->heads.list.count; i++)
         plan_from_bookmark(cycle, &cycle->heads.list.items[i]);

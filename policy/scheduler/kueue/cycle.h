@@ -1,7 +1,8 @@
 /* cycle.h - one of Kueue's scheduling cycles. docs/kueue.md states its rules.
  *
- * A cycle parks jobs, and sets their bookmarks and which of them are sticky. It leaves the quota's
- * use as it found it, and lists the evictions and admissions for the engine to carry out.
+ * A cycle sets jobs aside as inadmissible, sets their bookmarks, and makes some of them sticky. It
+ * leaves the quota's use as it found it, and lists the evictions and admissions for the engine to
+ * carry out.
  */
 #ifndef POLICY_SCHEDULER_KUEUE_CYCLE_H
 #define POLICY_SCHEDULER_KUEUE_CYCLE_H
@@ -19,6 +20,7 @@ typedef VEC(const struct queue_head *) head_list;
 struct cycle {
     struct kueue_cache *cache;
     struct target_search search;
+    queue_list offering; /* the ready queues that the accelerator has not left out */
     struct heads heads;
     target_list planned; /* the targets of all the heads */
     target_list evicted;
@@ -26,14 +28,14 @@ struct cycle {
 
     /* The outcome. */
     head_list preemptors, admitted;
-    bool has_parked;
-    uint64_t bookmarks; /* a fingerprint of all the changes that cycles have made to them */
+    bool has_set_aside;
+    uint64_t bookmarks; /* a hash of the bookmarks, to tell whether cycles repeat themselves */
 };
 
 struct cycle cycle_make(struct kueue_cache *cache);
 void cycle_free(struct cycle *cycle);
 
-/* The cache's `ready_queues` are up to date. */
-void cycle_run(struct cycle *cycle);
+/* The cache's `ready_queues` are up to date. `skipped_cycles` is from skip_count_cycles, or 0. */
+void cycle_run(struct cycle *cycle, size_t skipped_cycles);
 
 #endif

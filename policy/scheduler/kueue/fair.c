@@ -33,16 +33,15 @@ static void open_queue(struct target_search *search, const struct cluster_queue 
         note_of(search, node)->open_in = search->round;
 }
 
-static void list_sources(struct target_search *search)
+/* Shares only fall during a search, so no pick will reach a cohort that is left out here. */
+static void list_sources(struct target_search *search, struct quota_node *node)
 {
-    const struct cohort_tree *tree = cache_tree_of(search->cache, search->queue);
-
-    vec_push(&search->sources, search->queue);
-    for (size_t i = 0; search->queue->policy.within_cohort != REACH_NEVER && i < tree->queues.count;
-         i++)
-        if (tree->queues.items[i] != search->queue &&
-            node_is_over(tree->queues.items[i]->node, search->request->flavor, search->short_cells))
-            vec_push(&search->sources, tree->queues.items[i]);
+    if (node->queue && node->queue != search->queue &&
+        node_is_over(node, search->request->flavor, search->short_cells))
+        vec_push(&search->sources, node->queue);
+    if (!node->queue && (node_share(node).is_over || node_contains(node, search->queue->node)))
+        for (struct quota_node *child = node->first_child; child; child = child->next_sibling)
+            list_sources(search, child);
 }
 
 /* In a tie a cohort goes before a queue, and queues go by their candidates. Kueue takes tied
@@ -113,13 +112,15 @@ static bool passes_initial_share(struct rivals rivals)
     return share_compare(node_share(rivals.ours), node_share(rivals.theirs)) < 0;
 }
 
-static bool passes_final_share(struct rivals rivals, const struct admitted_job *job)
+/* For a victim in `queue` that has this request. */
+static bool passes_final_share(struct rivals rivals, const struct cluster_queue *queue,
+                               const struct flavor_request *request)
 {
-    struct flavor_request change = *job->request;
+    struct flavor_request change = *request;
 
     for_each_bit (resource, change.cells) {
         change.amounts[resource] = -change.amounts[resource];
-        for (const struct quota_node *node = job->queue->node; node != rivals.theirs;
+        for (const struct quota_node *node = queue->node; node != rivals.theirs;
              node = node->parent)
             change.amounts[resource] =
                 cell_passed_up(node_cell(node, change.flavor, resource), change.amounts[resource]);
@@ -134,13 +135,15 @@ static struct admitted_job *find_fair_candidate(struct target_search *search,
     struct search_note *note = note_of(search, queue->node);
     struct rivals rivals = rivals_of(search, queue);
     struct admitted_job *job = note->candidate;
+    struct flavor_request smallest = {
+        search->request->flavor, 1U << RESOURCE_GPU, {[RESOURCE_GPU] = 1}};
 
     if (search->cache->settings.strategies == STRATEGIES_INITIAL_SHARE)
         job = passes_initial_share(rivals) ? job : NULL;
-    else if (share_compare(node_share(rivals.ours), node_share(rivals.theirs)) > 0)
-        job = NULL; /* an eviction could only lower their share */
+    else if (!passes_final_share(rivals, queue, &smallest))
+        job = NULL; /* a larger victim could only leave them a lower share */
     else
-        while (job && !passes_final_share(rivals, job))
+        while (job && !passes_final_share(rivals, queue, job->request))
             job = search_next_candidate(search, queue, job);
     if (job != note->candidate && !note->set_aside)
         note->set_aside = note->candidate;
@@ -199,7 +202,9 @@ static bool run_second_strategy(struct target_search *search)
 
 void search_fairly(struct target_search *search)
 {
-    list_sources(search);
+    vec_push(&search->sources, search->queue);
+    if (search->queue->policy.within_cohort != REACH_NEVER)
+        list_sources(search, &search->cache->forest.nodes[search->queue->node->tree]);
     node_add_use(search->queue->node, search->request, 1);
 
     bool has_room =

@@ -18,16 +18,39 @@ struct heads heads_make(const struct kueue_cache *cache)
 void heads_free(struct heads *heads)
 {
     free(heads->list.items);
+    free((void *)heads->sorted.items);
     free(heads->winners);
 }
 
 static int compare_classically(const void *left, const void *right)
 {
-    const struct queue_head *a = left, *b = right;
+    const struct queue_head *a = *(struct queue_head *const *)left,
+                            *b = *(struct queue_head *const *)right;
 
     if (a->plan.level != b->plan.level)
         return a->plan.level - b->plan.level;
     return (a->order > b->order) - (a->order < b->order);
+}
+
+/* Most cycles have few heads, and for those an insertion sort is much faster than qsort. */
+static void sort_classically(struct heads *heads)
+{
+    enum { FEW_HEADS = 100 };
+    size_t count = heads->list.count;
+
+    vec_reserve(&heads->sorted, count);
+    struct queue_head **sorted = heads->sorted.items;
+    for (size_t i = 0; i < count; i++) {
+        struct queue_head *head = &heads->list.items[i];
+        size_t at = i;
+
+        for (; count <= FEW_HEADS && at > 0 && compare_classically(&head, &sorted[at - 1]) < 0;
+             at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = head;
+    }
+    if (count > FEW_HEADS)
+        qsort((void *)sorted, count, sizeof *sorted, compare_classically);
 }
 
 static bool wins(const struct match_winner *a, const struct match_winner *b)
@@ -89,8 +112,7 @@ void heads_begin(struct heads *heads)
     heads->next = 0;
     heads->last_taken = NULL;
     if (!heads->winners) {
-        if (heads->list.count > 1)
-            qsort(list, heads->list.count, sizeof *list, compare_classically);
+        sort_classically(heads);
         return;
     }
     for (struct queue_head *head = list; head < list + heads->list.count; head++) {
@@ -127,7 +149,7 @@ static struct queue_head *take_winner(struct heads *heads)
 struct queue_head *heads_take(struct heads *heads)
 {
     if (!heads->winners)
-        return heads->next < heads->list.count ? &heads->list.items[heads->next++] : NULL;
+        return heads->next < heads->list.count ? heads->sorted.items[heads->next++] : NULL;
 
     struct queue_head *winner = take_winner(heads);
     heads->last_taken = winner;

@@ -13,7 +13,7 @@ struct queue_head {
     int64_t order;                     /* the job's pending_order */
 };
 
-/* Under fair sharing: the head that a node passes up, and how the node would stand with it. */
+/* Under fair sharing: the head that a node passes up, and the node's share with that head. */
 struct match_winner {
     struct queue_head *head; /* or NULL */
     struct flavor_request added;
@@ -24,7 +24,8 @@ struct match_winner {
 struct heads {
     const struct kueue_cache *cache;
     VEC(struct queue_head) list;
-    size_t next;                  /* in `list`: all before it have been taken */
+    VEC(struct queue_head *) sorted; /* in classical sharing */
+    size_t next; /* in `sorted`, or else in `list`: all before it have been taken */
     struct match_winner *winners; /* by node; NULL in classical sharing */
     const struct queue_head *last_taken;
 };

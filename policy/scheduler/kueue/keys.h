@@ -2,7 +2,7 @@
 #ifndef POLICY_SCHEDULER_KUEUE_KEYS_H
 #define POLICY_SCHEDULER_KUEUE_KEYS_H
 
-#include "model/scenario.h"
+#include "policy/scheduler.h"
 
 /* The most that one quota may state of each. */
 #define KUEUE_MAX_MICROCPUS (INT64_C(10000000) * CPU_MICROCPUS)
@@ -12,6 +12,14 @@ enum resource { RESOURCE_GPU, RESOURCE_CPU, RESOURCE_MEMORY, RESOURCE_COUNT };
 
 /* Whom a preemption policy lets a job evict. */
 enum reach { REACH_NEVER, REACH_LOWER, REACH_LOWER_OR_NEWER, REACH_ANY };
+
+/* The highest priority of which a policy lets a job evict some; 0 if there is none. */
+static inline int reach_top_priority(enum reach reach, int priority)
+{
+    if (reach == REACH_NEVER || reach == REACH_ANY)
+        return reach == REACH_ANY ? MAX_PRIORITY : 0;
+    return reach == REACH_LOWER ? priority - 1 : priority;
+}
 
 enum strategies { STRATEGIES_BOTH, STRATEGIES_FINAL_SHARE, STRATEGIES_INITIAL_SHARE };
 
@@ -49,6 +57,7 @@ struct stated_quota {
 enum { KUEUE_PARAM_COUNT = 2 };
 extern const struct param_spec kueue_params[KUEUE_PARAM_COUNT];
 extern const struct policy_spec kueue_quota_spec;
+extern const struct honoured_keys kueue_honoured_keys;
 extern const char *const kueue_reason_names[PREEMPTION_REASON_COUNT];
 
 /* The words of a scenario, and those of a manifest, for each `enum reach`. */
@@ -76,5 +85,8 @@ int64_t kueue_lending_limit_mgpus(const struct quota *quota, uint32_t pool, int6
 
 /* Does the quota have no cohort above it? */
 bool kueue_is_top(const struct scenario *scenario, uint32_t quota);
+
+/* The scheduler's `validate`. */
+bool kueue_validate(const struct scenario *scenario, struct scenario_problem *problem);
 
 #endif

@@ -10,12 +10,12 @@
 struct job_evictions {
     uint32_t first_s, last_s;
     uint32_t count;
-    uint32_t loop; /* the last that it was named in, from 1; or 0 */
+    uint32_t loop; /* the last loop that it was in, counting from 1; or 0 */
 };
 
 struct tree_evictions {
     int64_t since_s, last_s; /* it has had evictions in every second between, and no progress */
-    uint32_t loop;           /* its last, from 1; or 0 */
+    uint32_t loop;           /* its last loop, counting from 1; or 0 */
 };
 
 struct loop_watch loop_watch_make(struct kueue_cache *cache)
@@ -93,12 +93,11 @@ void loop_watch_note_eviction(struct loop_watch *watch, const struct admitted_jo
     name_in_loop(watch, id, tree->loop);
     name_in_loop(watch, preemptor->id, tree->loop);
     if (now_s - tree->since_s >= patience_s(watch))
-        cache_tree_of(watch->cache, victim->queue)->forbids_eviction = loop->is_cut =
-            watch->has_cut = true;
+        victim->queue->tree->forbids_eviction = loop->is_cut = watch->has_cut = true;
 }
 
 void loop_watch_note_progress(struct loop_watch *watch, const struct cluster_queue *queue)
 {
     watch->trees[queue->node->tree].since_s = watch->cache->cluster->now_s;
-    cache_tree_of(watch->cache, queue)->forbids_eviction = false;
+    queue->tree->forbids_eviction = false;
 }

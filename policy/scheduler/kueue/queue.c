@@ -14,24 +14,26 @@ static size_t find_slot(const struct job_shape *shape)
     return at;
 }
 
-/* Move a ready shape to its place, after its first job has changed. A parked one waits for that. */
+/* Move a shape to its place, after its first job has changed. An inadmissible shape is moved only
+ * when it becomes ready.
+ */
 static void reorder(struct job_shape *shape, size_t at)
 {
     struct cluster_queue *queue = shape->queue;
     struct shape_slot *slots = queue->slots.items;
     bool is_sticky = queue->sticky && queue->sticky->shape == shape;
-    struct shape_slot slot = {is_sticky ? STICKY_ORDER : shape->jobs.items[0].key, shape,
-                              shape->options[0].request.amounts[RESOURCE_GPU], shape->priority};
+    struct shape_slot slot = slots[at];
 
-    queue->hopeless_end = 0;
-    if (at >= queue->parked_count) {
-        for (; at > queue->parked_count && slots[at - 1].order > slot.order; at--)
+    slot.order = is_sticky ? STICKY_ORDER : shape->jobs.items[0].key;
+    if (at >= queue->inadmissible_count) {
+        for (; at > queue->inadmissible_count && slots[at - 1].order > slot.order; at--)
             slots[at] = slots[at - 1];
         for (; at + 1 < queue->slots.count && slots[at + 1].order < slot.order; at++)
             slots[at] = slots[at + 1];
     }
     slots[at] = slot;
-    queue->is_unsorted |= at < queue->parked_count || (at > 0 && slots[at - 1].order > slot.order);
+    queue->is_unsorted |=
+        at < queue->inadmissible_count || (at > 0 && slots[at - 1].order > slot.order);
 }
 
 void queue_add(struct pending_job *pending)
@@ -43,8 +45,11 @@ void queue_add(struct pending_job *pending)
     if (shape->jobs.items[0].key == pending->order)
         shape->first = pending;
     if (shape->job_count++ == 0) {
-        vec_push(&queue->slots, (struct shape_slot){.shape = shape});
+        vec_push(&queue->slots, (struct shape_slot){.shape = shape,
+                                                    .mgpus = shape->least_mgpus,
+                                                    .priority = shape->priority});
         reorder(shape, queue->slots.count - 1);
+        queue->knows_needs = false;
     } else if (shape->first == pending) {
         reorder(shape, find_slot(shape));
     }
@@ -72,8 +77,9 @@ void queue_remove(struct pending_job *pending, const struct cluster *cluster)
         reorder(shape, at);
         return;
     }
-    shape->jobs.count = queue->hopeless_end = 0;
-    queue->parked_count -= at < queue->parked_count;
+    shape->jobs.count = 0;
+    queue->knows_needs = false;
+    queue->inadmissible_count -= at < queue->inadmissible_count;
     memmove(&queue->slots.items[at], &queue->slots.items[at + 1],
             (--queue->slots.count - at) * sizeof *queue->slots.items);
 }
@@ -100,7 +106,7 @@ void queue_set_bookmark(struct pending_job *pending, uint32_t bookmark, int64_t 
 }
 
 /* Few shapes are out of place, so an insertion sort takes little more than one pass. */
-void queue_unpark_all(struct cluster_queue *queue)
+void queue_requeue_inadmissible(struct cluster_queue *queue)
 {
     struct shape_slot *slots = queue->slots.items;
 
@@ -113,10 +119,10 @@ void queue_unpark_all(struct cluster_queue *queue)
         slots[at] = slot;
     }
     queue->is_unsorted = false;
-    queue->parked_count = queue->hopeless_end = 0;
+    queue->inadmissible_count = 0;
 }
 
-bool shape_is_parked(const struct job_shape *shape)
+bool shape_is_inadmissible(const struct job_shape *shape)
 {
-    return find_slot(shape) < shape->queue->parked_count;
+    return find_slot(shape) < shape->queue->inadmissible_count;
 }

@@ -1,8 +1,8 @@
 /* queue.h - a ClusterQueue's pending jobs, in the order in which it offers them.
  *
- * Jobs of one priority with equal requests have one shape, and are parked and made ready together.
- * So the queue keeps its shapes in order, each at the place of its first job, and no step costs
- * more than the number of shapes and the logarithm of the number of jobs.
+ * Jobs of one priority with equal requests have one shape, and they become inadmissible and ready
+ * together. So the queue keeps its shapes in order, each at the place of its first job. No step
+ * costs more than the number of shapes and the logarithm of the number of jobs.
  */
 #ifndef POLICY_SCHEDULER_KUEUE_QUEUE_H
 #define POLICY_SCHEDULER_KUEUE_QUEUE_H
@@ -10,7 +10,7 @@
 #include "base/heap.h"
 #include "policy/scheduler/kueue/quota.h"
 
-/* A queued job's `queued`. */
+/* A queued job. The `queued` of its state points here. */
 struct pending_job {
     struct job_state *job;
     struct job_shape *shape;
@@ -28,6 +28,8 @@ struct flavor_option {
 struct job_shape {
     struct cluster_queue *queue;
     int priority;
+
+    int64_t least_mgpus; /* that any of its options asks for */
     uint32_t option_count;
     const struct flavor_option *options; /* by position */
     uint32_t job_count;
@@ -35,34 +37,43 @@ struct job_shape {
     struct heap jobs; /* of job ids. Below the top, it may still hold some that have left */
 };
 
+/* For bound.c: a shape is sure to fail unless its queue's cohort has one of these two amounts. */
+struct gpu_need {
+    int64_t free, with_home;
+};
+
 struct shape_slot {
     int64_t order;
     struct job_shape *shape;
-    /* Copied from the shape, so that bound.c reads only the slots. `mgpus` is of its first option.
-     */
-    int64_t mgpus;
+    /* For bound.c, which then need not read the shape. */
+    int64_t mgpus; /* its `least_mgpus` */
     int priority;
+    struct gpu_need need;
 };
 
+/* Each cycle reads the first members of every ready queue, so they are kept together. */
 struct cluster_queue {
-    struct quota_node *node;
+    /* The shapes that have jobs: first the inadmissible ones, and then the ready ones, in order. */
+    VEC(struct shape_slot) slots;
+    size_t inadmissible_count;
+    /* For the accelerators. */
+    size_t hopeless_count; /* of its next ready shapes, as far as skip.c has counted */
+    struct gpu_need least_need;
+    struct bound_note *cohort_note; /* set if its siblings can share its cohort's room */
+    bool knows_needs;               /* the slots' needs and `least_need` are up to date */
+
+    bool is_listed;   /* among the queues that may have a ready job */
+    bool is_unsorted; /* the inadmissible shapes are not all in order, and before the ready ones */
+    uint32_t bookmark_count;
     struct queue_policy policy;
+    struct pending_job *sticky; /* a job that has evicted, and is offered first until it starts */
+    int64_t changed_cycle; /* the last during or after which one of its jobs started or stopped */
+
+    struct quota_node *node;
+    struct cohort_tree *tree;
     uint32_t flavor_count;
     const uint32_t *flavors;
     struct admitted_jobs *admitted; /* by flavor */
-
-    /* The shapes that have jobs: first those that are parked, and then the ready ones, in order. */
-    VEC(struct shape_slot) slots;
-    size_t parked_count;
-    bool is_unsorted; /* the parked shapes are not all in order, and before the ready ones */
-    struct pending_job *sticky;
-    uint32_t bookmark_count;
-    int64_t changed_cycle; /* the last during or after which one of its jobs started or stopped */
-    /* The ready shapes before this slot are sure to fail, for as long as the tree has this version.
-     */
-    size_t hopeless_end;
-    uint64_t hopeless_version;
-    bool is_listed; /* among the queues that may have a ready job */
 };
 
 /* Lower for the job that goes first. Of two jobs that are submitted together, Kueue takes the one
@@ -78,7 +89,7 @@ static inline int64_t pending_order(const struct job_state *job)
 
 static inline size_t queue_ready_count(const struct cluster_queue *queue)
 {
-    return queue->slots.count - queue->parked_count;
+    return queue->slots.count - queue->inadmissible_count;
 }
 
 /* The job of a shape that the queue offers. The shape has one. */
@@ -92,10 +103,10 @@ static inline struct pending_job *shape_head(const struct job_shape *shape)
 /* The job that the queue offers. It has a ready one. */
 static inline struct pending_job *queue_head(const struct cluster_queue *queue)
 {
-    return shape_head(queue->slots.items[queue->parked_count].shape);
+    return shape_head(queue->slots.items[queue->inadmissible_count].shape);
 }
 
-/* A job whose shape is parked is parked at once. */
+/* A new job of an inadmissible shape is inadmissible at once. */
 void queue_add(struct pending_job *pending);
 void queue_remove(struct pending_job *pending, const struct cluster *cluster);
 
@@ -103,7 +114,7 @@ void queue_remove(struct pending_job *pending, const struct cluster *cluster);
 void queue_make_sticky(struct pending_job *pending);
 void queue_set_bookmark(struct pending_job *pending, uint32_t bookmark, int64_t cycle);
 
-void queue_unpark_all(struct cluster_queue *queue);
-bool shape_is_parked(const struct job_shape *shape);
+void queue_requeue_inadmissible(struct cluster_queue *queue);
+bool shape_is_inadmissible(const struct job_shape *shape);
 
 #endif

@@ -7,7 +7,6 @@
 #define POLICY_SCHEDULER_KUEUE_QUOTA_H
 
 #include "base/bitset.h"
-#include "policy/scheduler.h"
 #include "policy/scheduler/kueue/keys.h"
 
 struct quota_cell {

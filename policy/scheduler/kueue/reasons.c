@@ -38,7 +38,7 @@ static struct inquiry inquire(const struct kueue_cache *cache, const struct job_
     return inquiry;
 }
 
-/* Under fair sharing only the queue must be over. Otherwise so must all up to the shared cohort. */
+/* The queue must be over. In classical sharing, so must each cohort below the shared one. */
 static bool is_borrowing(const struct inquiry *inquiry, const struct quota_node *node)
 {
     unsigned cells = inquiry->short_cells ? inquiry->short_cells : inquiry->request->cells;
@@ -197,7 +197,7 @@ static void tell_no_victims(const struct inquiry *inquiry, const struct flavor_p
         say(wait, ". Its queue never preempts");
     else if (!plan->option)
         say(wait, ". It asks for more than its queue's nominal quota, so it may not preempt");
-    else if (cache_tree_of(inquiry->cache, inquiry->queue)->forbids_eviction)
+    else if (inquiry->queue->tree->forbids_eviction)
         say(wait, ". An eviction loop was cut short, so it does not preempt for now");
     else
         say(wait, ". It may preempt, but no set of candidates would make room");
@@ -214,7 +214,7 @@ static void tell_why_not_now(const struct inquiry *inquiry, struct wait *wait)
         pool->placement->free_mgpus < inquiry->request->amounts[RESOURCE_GPU]) {
         placement_describe_shortage(pool->placement, &cluster->scenario->demands[wait->demand],
                                     wait);
-    } else if (shape_is_parked(pending->shape)) {
+    } else if (shape_is_inadmissible(pending->shape)) {
         wait->reason = "inadmissible";
         say(wait, "Kueue has set it aside as inadmissible, and tries it again only after a job of "
                   "its cohort releases quota");

@@ -1,5 +1,6 @@
 #include "policy/scheduler/kueue/search.h"
 
+#include "policy/scheduler/accel_check.h"
 #include "policy/scheduler/kueue/bound.h"
 
 struct target_search search_make(struct kueue_cache *cache)
@@ -17,15 +18,18 @@ void search_free(struct target_search *search)
     free(search->next_sources.items);
 }
 
-/* Holds count as use in a search that omits this cycle's victims, and the bound knows of none. */
+/* A search that omits this cycle's victims runs while quota is held, and the bound is not valid
+ * then.
+ */
 static bool is_hopeless(const struct target_search *search)
 {
     const struct flavor_request *request = search->request;
 
-    if (search->cache->acceleration->mode != ACCEL_ON || search->omits_evicted)
+    if (!search->cache->bound || search->omits_evicted)
         return false;
     return count_bits(request->cells) == 1 &&
-           bound_rules_out(search->cache, search->queue, search->job->shape->priority, request);
+           bound_rules_out(search->cache->bound, search->queue, search->job->shape->priority,
+                           request);
 }
 
 void search_targets(struct target_search *search, const struct pending_job *job,
@@ -36,12 +40,22 @@ void search_targets(struct target_search *search, const struct pending_job *job,
     search->request = request;
     search->short_cells = short_cells;
     search->targets.count = search->sources.count = 0;
-    if (cache_tree_of(search->cache, search->queue)->forbids_eviction || is_hopeless(search))
+    if (search->queue->tree->forbids_eviction)
+        return;
+
+    struct acceleration *acceleration = search->cache->acceleration;
+    bool is_filtered = is_hopeless(search);
+
+    acceleration->fired[ACCEL_HOPELESS_TRY] += is_filtered;
+    if (is_filtered && acceleration->mode == ACCEL_ON)
         return;
     if (search->cache->settings.is_fair)
         search_fairly(search);
     else
         search_classically(search);
+    if (is_filtered)
+        accel_check(acceleration, search->cache->cluster, search->targets.count == 0, job->job,
+                    "has victims, but its search was filtered out");
 }
 
 bool reach_allows(enum reach reach, const struct pending_job *preemptor,

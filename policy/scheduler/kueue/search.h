@@ -36,7 +36,7 @@ struct target_search {
     target_list targets; /* the answer; empty if no set of victims makes room */
 
     struct search_note *notes; /* by node */
-    VEC(struct cluster_queue *) sources;
+    queue_list sources;
     struct heap next_sources;
     uint64_t round;
 };

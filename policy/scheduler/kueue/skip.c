@@ -1,94 +1,111 @@
 #include "policy/scheduler/kueue/skip.h"
 
+#include "policy/scheduler/accel_check.h"
 #include "policy/scheduler/kueue/bound.h"
 #include "policy/scheduler/kueue/plan.h"
 
-/* How many cycles are sure to park a head, and to do nothing else. A failed scan clears a bookmark,
- * so a queue that has one lets no cycle be skipped.
+/* A strict queue offers the same head in every cycle. */
+static size_t count_offered(const struct cluster_queue *queue)
+{
+    return queue->policy.is_strict ? 1 : queue_ready_count(queue);
+}
+
+/* Count a queue's next shapes that are sure to fail, up to one more than `least`. The closer and
+ * slower test is used only where it could let more cycles be skipped. A failed scan clears a
+ * bookmark, so nothing is skipped in a queue that has one.
  */
-static size_t count_hopeless_cycles(const struct kueue_cache *cache)
+static size_t count_hopeless(struct kueue_bound *bound, struct cluster_queue *queue, size_t least)
 {
-    size_t least = SIZE_MAX, longest = 0;
+    size_t first = queue->inadmissible_count, at = first, offered = count_offered(queue);
+    size_t end = first + (offered <= least ? offered : least + 1);
 
-    for (size_t i = 0; i < cache->ready_queues.count && least > 0; i++) {
-        struct cluster_queue *queue = cache->ready_queues.items[i];
-        size_t offered = queue->policy.is_strict ? 1 : queue_ready_count(queue);
-        size_t most = offered < least ? offered : least;
-        size_t count = queue->bookmark_count > 0 ? 0 : bound_count_hopeless(cache, queue, most);
-
-        if (count < most)
-            least = count;
-        if (!queue->policy.is_strict && offered > longest)
-            longest = offered;
-    }
-    return least < longest ? least : longest;
+    if (queue->bookmark_count > 0)
+        return 0;
+    while ((at = bound_find_chance(bound, queue, at, end)) - first < least && at < end &&
+           bound_rules_out_shape(bound, queue->slots.items[at].shape))
+        at++;
+    return at - first == offered ? SIZE_MAX : at - first;
 }
 
-/* Under ACCEL_CHECK, a search does not use the bound, so this is the plain test. */
-static void check_that_it_fails(struct target_search *search, const struct job_shape *shape)
+size_t skip_count_cycles(const struct kueue_cache *cache)
 {
-    struct kueue_cache *cache = search->cache;
-    const struct pending_job *head = shape_head(shape);
-    struct flavor_plan plan =
-        plan_job(search, head, shape->options, shape->options + shape->option_count);
+    size_t least = SIZE_MAX, longest = 1;
 
-    cache->acceleration->checked_offers++;
-    if (plan.rank.mode <= MODE_BLOCKED || cache->acceleration->has_failed)
-        return;
-    cache->acceleration->has_failed = true;
-    error_write(
-        &cache->acceleration->error, ERROR_FAILED, (struct place){0},
-        "at second %lld, an accelerator passed over job \"%s\", which could have had quota; "
-        "run with QUOTASIM_ACCEL=off, and report this as a bug",
-        (long long)cache->cluster->now_s,
-        scenario_job_name(cache->cluster->scenario, head->job->id));
-}
-
-bool skip_hopeless_cycles(struct target_search *search)
-{
-    struct kueue_cache *cache = search->cache;
-    size_t cycles = cache->acceleration->mode == ACCEL_OFF ? 0 : count_hopeless_cycles(cache);
-
-    if (cycles == 0)
-        return false;
     for (size_t i = 0; i < cache->ready_queues.count; i++) {
         struct cluster_queue *queue = cache->ready_queues.items[i];
-        size_t offered = queue->policy.is_strict ? 1 : queue_ready_count(queue);
-        size_t count = offered < cycles ? offered : cycles;
 
-        for (size_t at = 0; cache->acceleration->mode == ACCEL_CHECK && at < count; at++)
-            check_that_it_fails(search, queue->slots.items[queue->parked_count + at].shape);
-        if (!queue->policy.is_strict)
-            queue->parked_count += count;
+        queue->hopeless_count = count_hopeless(cache->bound, queue, least);
+        least = queue->hopeless_count < least ? queue->hopeless_count : least;
+        longest = count_offered(queue) > longest ? count_offered(queue) : longest;
     }
-    cache->cycle += (int64_t)cycles;
-    cache->acceleration->fired[ACCEL_FIT_BOUND]++;
-    cache_list_ready(cache);
-    return true;
+    return least < longest ? least : longest - 1;
 }
 
-static bool fails_idly(const struct kueue_cache *cache, struct cluster_queue *queue)
+/* Under ACCEL_CHECK, the bound stops no search, so this is the plain test. */
+static void check_that_they_fail(struct target_search *search, const struct cluster_queue *queue,
+                                 size_t count)
 {
-    return queue->policy.within_cohort == REACH_ANY && queue->bookmark_count == 0 &&
-           bound_count_hopeless(cache, queue, 1) == 1;
+    for (size_t at = 0; at < count && at < count_offered(queue); at++) {
+        const struct job_shape *shape = queue->slots.items[queue->inadmissible_count + at].shape;
+        const struct pending_job *head = shape_head(shape);
+        struct flavor_plan plan =
+            plan_job(search, head, shape->options, shape->options + shape->option_count);
+
+        accel_check(search->cache->acceleration, search->cache->cluster,
+                    plan.rank.mode <= MODE_BLOCKED && search->targets.count == 0, head->job,
+                    "could have had quota, but was filtered out");
+    }
 }
 
-bool skip_allows_heads(const struct kueue_cache *cache)
+/* Does the queue still have a head after so many cycles? */
+static bool has_head(const struct cluster_queue *queue, size_t cycles)
+{
+    return queue->policy.is_strict | (queue_ready_count(queue) > cycles);
+}
+
+/* Is that head sure to fail, and to hold no quota? */
+static bool fails_idly(const struct cluster_queue *queue, size_t cycles)
+{
+    return (queue->policy.within_cohort == REACH_ANY) & (queue->hopeless_count > cycles);
+}
+
+/* Under fair sharing, a head that fails still has a part in the order of the others. So it is left
+ * out only if there is at most one other.
+ */
+static bool may_leave_heads_out(const struct kueue_cache *cache, size_t cycles)
 {
     size_t others = 0;
 
-    if (cache->acceleration->mode == ACCEL_OFF)
-        return false;
     for (size_t i = 0; cache->settings.is_fair && i < cache->ready_queues.count && others < 2; i++)
-        others += !fails_idly(cache, cache->ready_queues.items[i]);
+        others += has_head(cache->ready_queues.items[i], cycles) &&
+                  !fails_idly(cache->ready_queues.items[i], cycles);
     return others < 2;
 }
 
-bool skip_head(struct target_search *search, struct cluster_queue *queue)
+bool skip_to_next_heads(struct target_search *search, size_t cycles, queue_list *offering)
 {
-    if (!fails_idly(search->cache, queue))
-        return false;
-    if (search->cache->acceleration->mode == ACCEL_CHECK)
-        check_that_it_fails(search, queue->slots.items[queue->parked_count].shape);
-    return true;
+    struct kueue_cache *cache = search->cache;
+    bool may_leave_out = may_leave_heads_out(cache, cycles), has_set_aside = false;
+    size_t count = 0, left_out = 0;
+
+    vec_reserve(offering, cache->ready_queues.count);
+    for (size_t i = 0; i < cache->ready_queues.count; i++) {
+        struct cluster_queue *queue = cache->ready_queues.items[i];
+        bool offers = has_head(queue, cycles);
+        bool is_left_out = offers & may_leave_out & fails_idly(queue, cycles);
+        size_t passed = offers ? cycles + is_left_out : queue_ready_count(queue);
+
+        if (cache->acceleration->mode == ACCEL_CHECK)
+            check_that_they_fail(search, queue, passed);
+        queue->inadmissible_count += queue->policy.is_strict ? 0 : passed;
+        has_set_aside |= is_left_out & !queue->policy.is_strict;
+        left_out += is_left_out;
+        offering->items[count] = queue;
+        count += offers & !is_left_out;
+    }
+    offering->count = count;
+    cache->cycle += (int64_t)cycles;
+    cache->acceleration->fired[ACCEL_FIT_BOUND] += cycles;
+    cache->acceleration->fired[ACCEL_INADMISSIBLE] += left_out;
+    return has_set_aside;
 }

@@ -1,5 +1,4 @@
-#include "policy/scheduler/kueue/validate.h"
-
+/* The keys that Kueue honours, and the checks on a scenario that concern more than one key. */
 #include "policy/scheduler/kueue/keys.h"
 
 #define MAX_QUOTAS_TIMES_POOLS 2000000

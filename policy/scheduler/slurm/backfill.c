@@ -148,9 +148,11 @@ static bool may_start(struct backfill *backfill, const struct pending *pending)
         if (request_is_allowed(pending->kind, i) &&
             request_may_start(backfill, pending, &shape->requests[i]))
             return true;
+    backfill->controller->acceleration->fired[ACCEL_FIT_BOUND]++;
     return false;
 }
 
+/* The accelerated test. It makes the forecasts that were put off only while this job may start. */
 static void test_lazily(struct backfill *backfill, struct pending *pending)
 {
     while (pending->job == backfill->watched || may_start(backfill, pending)) {
@@ -161,7 +163,6 @@ static void test_lazily(struct backfill *backfill, struct pending *pending)
         plan_job(backfill, backfill->put_off.items[backfill->planned_count++]);
     }
     vec_push(&backfill->put_off, pending);
-    backfill->controller->acceleration->fired[ACCEL_FIT_BOUND]++;
 }
 
 static void test_plainly(struct backfill *backfill, struct pending *pending)
@@ -176,7 +177,7 @@ static void test_plainly(struct backfill *backfill, struct pending *pending)
                     "could have started by backfill, but was filtered out");
 }
 
-/* Count a job as tested, unless it is skipped. */
+/* Count a job as tested and return true, unless a limit or a cap on tests skips it. */
 static bool takes_a_turn(struct backfill *backfill, const struct job_kind *kind)
 {
     const struct controller *controller = backfill->controller;

@@ -27,8 +27,8 @@ struct backfill {
     uint64_t pass;
     struct node_plan *plans; /* by pool */
     uint64_t *nodes;
-    VEC(struct pending *) put_off;
-    size_t planned_count;             /* of those */
+    VEC(struct pending *) put_off;    /* the jobs whose forecasts have been put off */
+    size_t planned_count;             /* how many of those have had their forecast since */
     struct pass_note *tested_of_user; /* by user; the last is for the jobs that have none */
     struct pass_note *tested_of_partition;
     VEC(struct pass_note) hopeless_limits_s; /* by request: from this time limit on, none starts */
@@ -36,8 +36,7 @@ struct backfill {
 
     /* For `explain`: one job, and what the last pass made of it. */
     const struct job_state *watched;
-    int64_t
-        watched_start_s; /* NEVER_S if it is beyond the window; NO_TIME_S if it was not tested */
+    int64_t watched_start_s; /* NEVER_S beyond the window; NO_TIME_S if it was not tested */
 };
 
 void backfill_start(struct backfill *backfill, struct controller *controller);

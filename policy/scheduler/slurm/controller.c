@@ -25,9 +25,9 @@ void controller_start(struct controller *controller, const struct cluster *clust
 
 void controller_end(struct controller *controller)
 {
-    for (size_t i = 0; i < controller->runs.spare.count; i++)
-        free(((struct running_job *)controller->runs.spare.items[i])->nodes.items);
-    slab_free(&controller->runs);
+    for (size_t i = 0; i < controller->running_slab.spare.count; i++)
+        free(((struct running_job *)controller->running_slab.spare.items[i])->nodes.items);
+    slab_free(&controller->running_slab);
     free(controller->start_priorities);
     free(controller->orders.items);
     free(controller->victims.items);
@@ -40,27 +40,27 @@ void controller_end(struct controller *controller)
     slurm_site_end(&controller->site);
 }
 
-static void charge(struct controller *controller, struct running_job *run, int64_t until_s)
+static void charge(struct controller *controller, struct running_job *running, int64_t until_s)
 {
-    if (controller->priorities.fair_share_weight > 0 && until_s > run->charged_s)
-        fair_tree_charge(&controller->priorities.tree, run->kind->association,
-                         run->request->billing, until_s - run->charged_s);
-    run->charged_s = until_s;
+    if (controller->priorities.fair_share_weight > 0 && until_s > running->charged_s)
+        fair_tree_charge(&controller->priorities.tree, running->kind->association,
+                         running->request->billing, until_s - running->charged_s);
+    running->charged_s = until_s;
 }
 
 /* Returns whether any job runs. */
 static bool charge_all(struct controller *controller, int64_t until_s)
 {
-    bool has_runs = false;
+    bool has_jobs = false;
 
     for (uint32_t id = 0; id < controller->site.scenario->pool_count; id++) {
         for (struct treap_node *node = controller->site.pools[id].by_limit_end.first; node;
              node = treap_next(node)) {
             charge(controller, owner_of(node, struct running_job, by_limit_end), until_s);
-            has_runs = true;
+            has_jobs = true;
         }
     }
-    return has_runs;
+    return has_jobs;
 }
 
 bool controller_follow_clock(struct controller *controller)
@@ -109,85 +109,87 @@ void controller_find_usable(struct controller *controller, const struct request 
                                    (within ? within[word] : UINT64_MAX);
 }
 
-static void list_by_end(struct running_job *run, int64_t end_s)
+static void list_by_end(struct running_job *running, int64_t end_s)
 {
-    run->limit_end_s = end_s;
-    treap_add(&run->request->pool->by_limit_end, &run->by_limit_end,
-              (uint64_t)end_s << JOB_ID_BITS | run->job->id, 0);
+    running->limit_end_s = end_s;
+    treap_add(&running->request->pool->by_limit_end, &running->by_limit_end,
+              (uint64_t)end_s << JOB_ID_BITS | running->job->id, 0);
 }
 
 /* Candidates go by (1) the lower QOS priority or partition tier, (2) fewer nodes, (3) the lower id.
  * With `youngest_first` they go by (1) the later start, (2) the lower id. Returns whether the
  * job has become one.
  */
-static bool list_as_candidate(const struct controller *controller, struct running_job *run)
+static bool list_as_candidate(const struct controller *controller, struct running_job *running)
 {
-    enum { NODE_BITS = 20 };
-    uint64_t key = (uint64_t)run->shape->victim_rank << NODE_BITS | run->nodes.count;
+    uint64_t key = (uint64_t)running->shape->victim_rank << NODE_BITS | running->nodes.count;
 
-    if (run->is_candidate || run->shape->as_victim == PREEMPT_NEVER)
+    if (running->is_candidate || running->shape->as_victim == PREEMPT_NEVER)
         return false;
     if (policy_number(controller->site.preemption, PREEMPTION_YOUNGEST_FIRST))
-        key = (uint64_t)(MAX_TIME_S - run->start_s);
-    treap_add(&run->request->pool->by_victim_order, &run->by_victim_order,
-              key << JOB_ID_BITS | run->job->id, 0);
-    run->is_candidate = true;
+        key = (uint64_t)(MAX_TIME_S - running->start_s);
+    treap_add(&running->request->pool->by_victim_order, &running->by_victim_order,
+              key << JOB_ID_BITS | running->job->id, 0);
+    running->is_candidate = true;
     return true;
 }
 
-static void count_run(const struct running_job *run, int64_t sign)
+static void count_running(const struct running_job *running, int64_t sign)
 {
-    const struct request *request = run->request;
+    const struct request *request = running->request;
 
-    nodes_add_room(request->pool, &request->need, &run->nodes, -sign);
-    slurm_limits_count(&run->kind->checks[request - run->shape->requests], &request->amounts, sign);
+    nodes_add_room(request->pool, &request->need, &running->nodes, -sign);
+    slurm_limits_count(&running->kind->checks[request - running->shape->requests],
+                       &request->amounts, sign);
 }
 
 void controller_start_job(struct controller *controller, struct pending *pending, uint32_t request)
 {
-    struct running_job *run = slab_take(&controller->runs, sizeof *run);
-    struct node_list spare = run->nodes;
+    struct running_job *running = slab_take(&controller->running_slab, sizeof *running);
+    struct node_list spare = running->nodes;
     int64_t now_s = controller->cluster->now_s;
 
-    *run = (struct running_job){.shape = pending->kind->shape,
-                                .request = &pending->kind->shape->requests[request],
-                                .nodes = controller->chosen,
-                                .job = pending->job,
-                                .kind = pending->kind,
-                                .start_s = now_s,
-                                .charged_s = now_s};
+    *running = (struct running_job){.shape = pending->kind->shape,
+                                    .request = &pending->kind->shape->requests[request],
+                                    .nodes = controller->chosen,
+                                    .job = pending->job,
+                                    .kind = pending->kind,
+                                    .start_s = now_s,
+                                    .charged_s = now_s};
     controller->chosen = spare;
-    controller->start_priorities[run->job->id] = slurm_queue_priority(&controller->queue, pending);
-    count_run(run, 1);
-    list_by_end(run, now_s + pending->limit_s);
-    if (run->job->spec->preemptible && run->job->spec->min_runtime_s == 0)
-        list_as_candidate(controller, run);
-    timelines_note_job(&controller->timelines, run, 1);
-    vec_push(&controller->orders, (struct order){.job = run->job, .request = request, .run = run});
+    controller->start_priorities[running->job->id] =
+        slurm_queue_priority(&controller->queue, pending);
+    count_running(running, 1);
+    list_by_end(running, now_s + pending->limit_s);
+    if (running->job->spec->preemptible && running->job->spec->min_runtime_s == 0)
+        list_as_candidate(controller, running);
+    timelines_note_job(&controller->timelines, running, 1);
+    vec_push(&controller->orders,
+             (struct order){.job = running->job, .request = request, .running = running});
 }
 
-void controller_update_job(struct controller *controller, struct running_job *run,
+void controller_update_job(struct controller *controller, struct running_job *running,
                            const struct allocation *allocation)
 {
-    struct node_pool *pool = run->request->pool;
+    struct node_pool *pool = running->request->pool;
 
     if (allocation->state == ALLOCATION_RUNNING) {
-        if (allocation->is_preemptible && list_as_candidate(controller, run))
-            timelines_note_job(&controller->timelines, run, 0);
+        if (allocation->is_preemptible && list_as_candidate(controller, running))
+            timelines_note_job(&controller->timelines, running, 0);
         return;
     }
-    treap_remove(&pool->by_limit_end, &run->by_limit_end);
+    treap_remove(&pool->by_limit_end, &running->by_limit_end);
     if (allocation->state == ALLOCATION_LEAVING) {
-        run->is_leaving = true;
-        list_by_end(run, allocation->attempt.finish_s);
-        timelines_note_job(&controller->timelines, run, 0);
+        running->is_leaving = true;
+        list_by_end(running, allocation->attempt.finish_s);
+        timelines_note_job(&controller->timelines, running, 0);
         return;
     }
-    if (run->is_candidate)
-        treap_remove(&pool->by_victim_order, &run->by_victim_order);
-    charge(controller, run, controller->cluster->now_s);
-    count_run(run, -1);
-    timelines_note_job(&controller->timelines, run, -1);
+    if (running->is_candidate)
+        treap_remove(&pool->by_victim_order, &running->by_victim_order);
+    charge(controller, running, controller->cluster->now_s);
+    count_running(running, -1);
+    timelines_note_job(&controller->timelines, running, -1);
     nodes_free_units(pool, &allocation->footprint);
-    slab_give(&controller->runs, run);
+    slab_give(&controller->running_slab, running);
 }

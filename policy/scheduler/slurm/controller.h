@@ -14,11 +14,11 @@ struct running_jobs {
     size_t count, room;
 };
 
-/* Start `run`; or if that is NULL, evict some of the controller's `victims` for `job`. */
+/* Start `running`; or if that is NULL, evict some of the controller's `victims` for `job`. */
 struct order {
     struct job_state *job;
     uint32_t request;
-    struct running_job *run;
+    struct running_job *running;
     size_t first_victim, victim_count;
 };
 
@@ -31,7 +31,7 @@ struct controller {
     struct priorities priorities;
     struct slurm_queue queue;
     uint32_t *start_priorities; /* by job: what it had at its last start */
-    struct slab runs;
+    struct slab running_slab;
     struct timelines timelines;
 
     VEC(struct order) orders;
@@ -74,8 +74,8 @@ void controller_find_usable(struct controller *controller, const struct request 
 
 /* Order the job to start on the `chosen` nodes. */
 void controller_start_job(struct controller *controller, struct pending *pending, uint32_t request);
-/* Follow a change that the engine has made to a run's allocation. A release ends the run. */
-void controller_update_job(struct controller *controller, struct running_job *run,
+/* Follow a change that the engine has made to a job's allocation. A release frees `running`. */
+void controller_update_job(struct controller *controller, struct running_job *running,
                            const struct allocation *allocation);
 
 #endif

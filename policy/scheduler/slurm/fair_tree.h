@@ -29,7 +29,7 @@ struct fair_tree {
     struct intern user_ids; /* by quota and user, counted from the first id after the accounts */
     uint32_t account_count, user_count;
     double decay;         /* d */
-    int64_t owed_decay_s; /* Decay changes no ratio, so it waits for the next charge. */
+    int64_t owed_decay_s; /* decay changes no ratio, so it is put off until the next charge */
     bool is_ranked;
 };
 

@@ -37,17 +37,17 @@ static int64_t end_of_batches_s(struct controller *controller, const struct shap
     int64_t base_s = NO_TIME_S, reach_s = FIRST_BATCH_S, last_end_s = NEVER_S;
 
     for (struct treap_node *node = pool->by_limit_end.first; node; node = treap_next(node)) {
-        const struct running_job *run = owner_of(node, struct running_job, by_limit_end);
+        const struct running_job *running = owner_of(node, struct running_job, by_limit_end);
 
-        if (shape_has_candidate(&controller->site, shape, run))
+        if (shape_has_candidate(&controller->site, shape, running))
             continue;
-        if (base_s != NO_TIME_S && run->limit_end_s > base_s + reach_s && trial_fits(pool))
+        if (base_s != NO_TIME_S && running->limit_end_s > base_s + reach_s && trial_fits(pool))
             break;
-        if (run->limit_end_s > latest_s && !trial_fits(pool))
+        if (running->limit_end_s > latest_s && !trial_fits(pool))
             return NEVER_S;
-        if (!trial_remove(pool, &run->request->need, &run->nodes))
+        if (!trial_remove(pool, &running->request->need, &running->nodes))
             continue;
-        last_end_s = run->limit_end_s;
+        last_end_s = running->limit_end_s;
         if (base_s == NO_TIME_S)
             base_s = batch_base_s(controller, last_end_s);
         while (last_end_s > base_s + reach_s)
@@ -56,7 +56,7 @@ static int64_t end_of_batches_s(struct controller *controller, const struct shap
     return trial_fits(pool) ? max64(last_end_s, controller->cluster->now_s + 1) : NEVER_S;
 }
 
-/* Step 2, on the controller's `usable` nodes. It leaves the pool's trial as it is at the start. */
+/* Step 2, on the controller's `usable` nodes. The pool's trial then has the nodes with room. */
 static struct forecast find_start_plainly(struct controller *controller, const struct shape *shape,
                                           const struct request *request, struct interval between)
 {
@@ -70,7 +70,7 @@ static struct forecast find_start_plainly(struct controller *controller, const s
                          between.from_s)};
 }
 
-/* The same answer as that of find_start_plainly, wherever the start is no later than `between`. */
+/* It answers as find_start_plainly does, except for a start after the end of `between`. */
 static struct forecast find_start_quickly(const struct controller *controller,
                                           const struct shape *shape, const struct request *request,
                                           const struct request_timelines *timelines,

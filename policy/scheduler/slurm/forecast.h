@@ -9,6 +9,8 @@
  *    B + 120 and so on. The start is the last end of the last batch, and at least t.
  * 3. If there is no start, or it is after `later`, try again from `later`. If the chosen nodes
  *    collide with a reservation, try again from the start.
+ *
+ * The accelerator of timeline.h gives the answer of step 2 without removing any job.
  */
 #ifndef POLICY_SCHEDULER_SLURM_FORECAST_H
 #define POLICY_SCHEDULER_SLURM_FORECAST_H

@@ -15,6 +15,9 @@
 #include "base/treap.h"
 #include "model/state/cluster.h"
 
+#define NODE_BITS 20 /* for sort keys that hold a node, or a count of nodes */
+_Static_assert(MAX_NODES < 1 << NODE_BITS, "a node must fit its bits");
+
 struct node_room {
     int64_t gpus;
     struct host host;
@@ -82,7 +85,7 @@ static inline const struct node_room *need_room_at(const struct node_need *need,
     return place < need->workers ? &need->worker : &need->rest;
 }
 
-/* How many nodes two sets have in common. The count may stop once it has reached `enough`. */
+/* How many nodes two sets have in common. If 1 is `enough`, it gives no more, which is quicker. */
 static inline uint32_t nodes_count_common(const struct node_pool *pool, const uint64_t *a,
                                           const uint64_t *b, uint32_t enough)
 {

@@ -8,11 +8,11 @@ bool preempt_remove_candidates(struct controller *controller, const struct shape
     controller->removed.count = 0;
     for (struct treap_node *node = shape->may_evict ? pool->by_victim_order.first : NULL;
          node && (removes_all || !trial_fits(pool)); node = treap_next(node)) {
-        struct running_job *run = owner_of(node, struct running_job, by_victim_order);
+        struct running_job *running = owner_of(node, struct running_job, by_victim_order);
 
-        if (shape_may_preempt(&controller->site, shape, run->shape) &&
-            trial_remove(pool, &run->request->need, &run->nodes))
-            vec_push(&controller->removed, run);
+        if (shape_may_preempt(&controller->site, shape, running->shape) &&
+            trial_remove(pool, &running->request->need, &running->nodes))
+            vec_push(&controller->removed, running);
     }
     return trial_fits(pool);
 }
@@ -23,29 +23,29 @@ static void mark_chosen(struct controller *controller, bool is_marked)
         nodes_put(controller->marked, controller->chosen.items[i], is_marked);
 }
 
-static size_t count_marked(const struct controller *controller, const struct running_job *run)
+static size_t count_marked(const struct controller *controller, const struct running_job *running)
 {
     size_t count = 0;
 
-    for (size_t i = 0; i < run->nodes.count; i++)
-        count += nodes_have(controller->marked, run->nodes.items[i]);
+    for (size_t i = 0; i < running->nodes.count; i++)
+        count += nodes_have(controller->marked, running->nodes.items[i]);
     return count;
 }
 
 /* Step 2. Most jobs hold no chosen node, and an insertion sort does not move those. */
 static void reorder(struct controller *controller)
 {
-    struct running_job **runs = controller->removed.items;
+    struct running_job **jobs = controller->removed.items;
     size_t count = controller->removed.count;
 
     mark_chosen(controller, true);
     for (size_t i = 1; i < count; i++) {
-        struct running_job *run = runs[i];
-        size_t held = count_marked(controller, run), at = i;
+        struct running_job *running = jobs[i];
+        size_t held = count_marked(controller, running), at = i;
 
-        for (; at > 0 && (i == count - 1 || count_marked(controller, runs[at - 1]) < held); at--)
-            runs[at] = runs[at - 1];
-        runs[at] = run;
+        for (; at > 0 && (i == count - 1 || count_marked(controller, jobs[at - 1]) < held); at--)
+            jobs[at] = jobs[at - 1];
+        jobs[at] = running;
     }
     mark_chosen(controller, false);
 }
@@ -56,9 +56,9 @@ static void remove_again(struct controller *controller, const struct request *re
 
     trial_begin(request->pool, &request->need, controller->usable);
     for (removed->count = 0; !trial_fits(request->pool); removed->count++) {
-        const struct running_job *run = removed->items[removed->count];
+        const struct running_job *running = removed->items[removed->count];
 
-        trial_remove(request->pool, &run->request->need, &run->nodes);
+        trial_remove(request->pool, &running->request->need, &running->nodes);
     }
 }
 
@@ -69,12 +69,12 @@ static void order_eviction(struct controller *controller, struct pending *pendin
 
     mark_chosen(controller, true);
     for (size_t i = 0; i < controller->removed.count; i++) {
-        struct running_job *run = controller->removed.items[i];
+        struct running_job *running = controller->removed.items[i];
 
-        if (run->is_leaving || count_marked(controller, run) == 0)
+        if (running->is_leaving || count_marked(controller, running) == 0)
             continue;
-        run->is_leaving = true;
-        vec_push(&controller->victims, run);
+        running->is_leaving = true;
+        vec_push(&controller->victims, running);
         order.victim_count++;
     }
     mark_chosen(controller, false);

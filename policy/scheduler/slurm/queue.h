@@ -38,7 +38,7 @@ struct job_kind {
     struct limit_checks *checks; /* by request */
     uint32_t user, association;
     double fixed_priority;
-    struct job_class fresh, requeued; /* apart, since a requeued job is eligible after its submit */
+    struct job_class fresh, requeued; /* a requeued job is eligible later than its submit */
 };
 
 struct pending {

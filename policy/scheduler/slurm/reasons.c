@@ -315,19 +315,19 @@ struct wait slurm_explain_wait(struct backfill *backfill, const struct pending *
     return wait;
 }
 
-static enum fate fate_of(const struct running_job *run, const struct victims *victims,
+static enum fate fate_of(const struct running_job *running, const struct victims *victims,
                          enum fate of_candidates)
 {
-    const struct allocation *allocation = run->job->allocation;
+    const struct allocation *allocation = running->job->allocation;
 
     for (size_t i = 0; victims && i < victims->count; i++)
         if (victims->items[i].allocation == allocation)
             return FATE_EVICTED;
-    if (!run->job->spec->preemptible)
+    if (!running->job->spec->preemptible)
         return FATE_NOT_PREEMPTIBLE;
-    if (run->is_leaving)
+    if (running->is_leaving)
         return FATE_IN_HANDOVER;
-    return run->is_candidate ? of_candidates : FATE_MIN_RUNTIME;
+    return running->is_candidate ? of_candidates : FATE_MIN_RUNTIME;
 }
 
 void slurm_explain_victims(const struct controller *controller, const struct shape *shape,
@@ -338,21 +338,21 @@ void slurm_explain_victims(const struct controller *controller, const struct sha
 
     for (struct treap_node *node = shape->requests[request].pool->by_limit_end.first; node;
          node = treap_next(node)) {
-        const struct running_job *run = owner_of(node, struct running_job, by_limit_end);
+        const struct running_job *running = owner_of(node, struct running_job, by_limit_end);
 
-        if (!run->job->allocation) /* a later order of this pass starts it */
+        if (!running->job->allocation) /* a later order of this pass starts it */
             continue;
 
         struct appraisal candidate = {
-            .attempt = &run->job->allocation->attempt,
+            .attempt = &running->job->allocation->attempt,
             .fate = site->preemption ? FATE_CONDITION : FATE_NO_RULE,
             .rule = (uint8_t)site->preempt_by,
             .condition = site->preempt_by == PREEMPT_BY_QOS
                              ? "takes only the QOS in the preemptor's `preempt` list"
                              : "takes only from a lower tier that allows it",
-            .until_s = run->start_s + run->job->spec->min_runtime_s};
-        if (shape_may_preempt(site, shape, run->shape))
-            candidate.fate = fate_of(run, victims, of_candidates);
+            .until_s = running->start_s + running->job->spec->min_runtime_s};
+        if (shape_may_preempt(site, shape, running->shape))
+            candidate.fate = fate_of(running, victims, of_candidates);
         observer->candidate(observer->context, &candidate);
     }
 }

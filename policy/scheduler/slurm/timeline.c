@@ -3,9 +3,7 @@
 #include <string.h>
 
 #define MOST_NODES_OF_ALL_TIMELINES (1 << 21) /* each takes 20 to 100 bytes */
-#define NODE_BITS 20
 #define CHECKPOINTS 32
-_Static_assert(MAX_NODES <= 1 << NODE_BITS, "a node must fit its bits of a key");
 
 /* What one running job holds of one node. */
 struct occupant {
@@ -31,9 +29,9 @@ struct timeline {
     const struct shape *preemptor; /* any shape that may preempt the same jobs */
     struct node_room worker;       /* with no GPUs, it lists the ends of the jobs instead */
 
-    uint64_t change_count;  /* the pool's, when the next two were last renewed */
+    uint64_t change_count;  /* the pool's, when `times_s` was last renewed */
     int64_t *times_s;       /* by node */
-    uint64_t *with_room[2]; /* the nodes that have it at ROOM_NOW_S, and at the next time */
+    uint64_t *with_room[2]; /* the nodes with room at ROOM_NOW_S and ROOM_AFTER_EVICTION_S */
 
     bool is_sorted;
     uint64_t *moved; /* the nodes whose times have changed since the last sort */

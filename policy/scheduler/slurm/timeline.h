@@ -50,7 +50,7 @@ void timelines_end(struct timelines *timelines);
 /* A job has started (`sign` 1) or ended (-1), or its `limit_end_s` or `is_candidate` is new (0). */
 void timelines_note_job(struct timelines *timelines, const struct running_job *job, int sign);
 
-/* The result is up to date until the next call of this function or the last. It is NULL if the
+/* The result is valid until the next call of timelines_of or timelines_note_job. It is NULL if the
  * accelerator is off, or if a new timeline would take too much memory.
  */
 const struct request_timelines *timelines_of(struct timelines *timelines, const struct shape *shape,
