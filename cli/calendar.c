@@ -1,5 +1,5 @@
 #include "model/calendar.h"
-#include "cli/shared.h"
+#include "cli/common/shared.h"
 #include "report/format/calendar/calendar_report.h"
 
 #define OPEN_ENDED_S (4 * WEEK_S)

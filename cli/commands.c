@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/common/command.h"
 
 extern const struct command demo_command;
 extern const struct command init_command;

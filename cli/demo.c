@@ -2,9 +2,9 @@
 #include <assert.h>
 
 #include "base/embedded.h"
-#include "cli/page_file.h"
+#include "cli/common/page_file.h"
+#include "cli/common/shared.h"
 #include "cli/replay.h"
-#include "cli/shared.h"
 
 static bool run(const struct arguments *arguments, struct error *error)
 {

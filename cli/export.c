@@ -1,7 +1,7 @@
 /* export.c - print what a site's administrator applies to get a scenario's policy. */
 #include "input/site/export.h"
-#include "cli/messages.h"
-#include "cli/shared.h"
+#include "cli/common/messages.h"
+#include "cli/common/shared.h"
 
 static const struct export_target *choose_target(const struct arguments *arguments,
                                                  const struct source *source, struct error *error)

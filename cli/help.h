@@ -2,7 +2,7 @@
 #ifndef CLI_HELP_H
 #define CLI_HELP_H
 
-#include "cli/command.h"
+#include "cli/common/command.h"
 #include "report/format/terminal.h"
 
 void help_print_program(const struct terminal *terminal);

@@ -5,11 +5,11 @@
 #include "base/embedded.h"
 #include "base/output.h"
 #include "base/path.h"
-#include "cli/arguments.h"
-#include "cli/examples.h"
+#include "cli/common/arguments.h"
+#include "cli/common/examples.h"
+#include "cli/common/messages.h"
+#include "cli/common/shared.h"
 #include "cli/lab/template.h"
-#include "cli/messages.h"
-#include "cli/shared.h"
 #include "input/site/import.h"
 #include "report/format/grid.h"
 #include "report/format/prose.h"
@@ -185,11 +185,11 @@ static bool carry_out(const struct arguments *arguments, struct arena *arena, st
 
 static bool asks_one_thing(const struct arguments *arguments, struct error *error)
 {
-    static const char *const tasks[] = {"--example", "--from", "--list", "--answer"};
+    static const char *const modes[] = {"--example", "--from", "--list", "--answer"};
 
-    for (size_t i = 0; i < COUNT_OF(tasks); i++)
-        for (size_t k = i + 1; k < COUNT_OF(tasks); k++)
-            if (!arguments_exclude(arguments, tasks[i], tasks[k], error))
+    for (size_t i = 0; i < COUNT_OF(modes); i++)
+        for (size_t k = i + 1; k < COUNT_OF(modes); k++)
+            if (!arguments_exclude(arguments, modes[i], modes[k], error))
                 return false;
     if (!argument_given(arguments, "--from") &&
         (argument_given(arguments, "--utilization") || argument_given(arguments, "--set")))

@@ -5,9 +5,9 @@
 
 #include "base/suggest.h"
 #include "base/version.h"
-#include "cli/arguments.h"
+#include "cli/common/arguments.h"
+#include "cli/common/messages.h"
 #include "cli/help.h"
-#include "cli/messages.h"
 #include "policy/acceleration.h"
 
 static bool find_command(const char *name, const struct command **found, struct error *error)

@@ -1,8 +1,8 @@
 #include "cli/replay.h"
 
-#include "cli/messages.h"
-#include "cli/page_file.h"
-#include "cli/shared.h"
+#include "cli/common/messages.h"
+#include "cli/common/page_file.h"
+#include "cli/common/shared.h"
 #include "report/format/run/run_report.h"
 #include "report/format/run/run_words.h"
 #include "report/format/story/story.h"

@@ -2,7 +2,7 @@
 #ifndef CLI_REPLAY_H
 #define CLI_REPLAY_H
 
-#include "cli/arguments.h"
+#include "cli/common/arguments.h"
 
 extern const struct flag replay_flags[];
 

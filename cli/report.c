@@ -1,8 +1,8 @@
 /* report.c - `quotasim report`: a saved run as a page, as tables or as plots. */
 #include "base/zone.h"
-#include "cli/messages.h"
-#include "cli/page_file.h"
-#include "cli/shared.h"
+#include "cli/common/messages.h"
+#include "cli/common/page_file.h"
+#include "cli/common/shared.h"
 #include "report/analysis/period.h"
 #include "report/format/export/tables.h"
 #include "report/format/gnuplot/plots.h"

@@ -1,7 +1,7 @@
 /* run.c - `quotasim run`: simulate a scenario file. */
-#include "cli/page_file.h"
+#include "cli/common/page_file.h"
+#include "cli/common/shared.h"
 #include "cli/replay.h"
-#include "cli/shared.h"
 
 static bool run(const struct arguments *arguments, struct error *error)
 {

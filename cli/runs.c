@@ -1,4 +1,4 @@
-#include "cli/shared.h"
+#include "cli/common/shared.h"
 #include "report/format/grid.h"
 #include "report/format/run/run_report.h"
 #include "report/format/words.h"

@@ -3,8 +3,8 @@
 
 #include "base/parse/value.h"
 #include "base/zone.h"
-#include "cli/messages.h"
-#include "cli/shared.h"
+#include "cli/common/messages.h"
+#include "cli/common/shared.h"
 #include "input/series/metrics_file.h"
 #include "report/format/run/provenance_report.h"
 #include "report/format/waste/waste_report.h"

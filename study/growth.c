@@ -7,10 +7,7 @@
 
 static struct yaml_items workloads_of(const struct subject *subject, struct arena *arena)
 {
-    const struct yaml *top =
-        source_tree(subject->source, &subject->options, arena, &(struct error){0});
-
-    return yaml_as_list(yaml_get(top, "workloads"));
+    return yaml_as_list(yaml_get(subject_tree(subject, arena), "workloads"));
 }
 
 /* It is 1 for a value that the loader will refuse. */

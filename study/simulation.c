@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "input/yaml.h"
 #include "sim/sim.h"
 
 struct subject subject_with(const struct subject *subject, const struct setting *settings,
@@ -36,6 +37,44 @@ const struct variant *subject_variant(const struct subject *subject)
         if (strcmp(variants[i].name, subject->options.variant) == 0)
             return &variants[i];
     return NULL;
+}
+
+const struct setting *subject_settings(const struct subject *subject, struct arena *arena,
+                                       size_t *count)
+{
+    const struct variant *variant = subject_variant(subject);
+    struct subject all = {0};
+
+    if (variant)
+        all = subject_with(&all, variant->settings, variant->setting_count, arena);
+    all = subject_with(&all, subject->options.settings, subject->options.setting_count, arena);
+    *count = all.options.setting_count;
+    return settings_in_effect(arena, all.options.settings, count);
+}
+
+const struct yaml *subject_tree(const struct subject *subject, struct arena *arena)
+{
+    return source_tree(subject->source, &subject->options, arena, &(struct error){0});
+}
+
+/* The file lists quotas in the order of their ids. Returns the id after the last one. */
+static uint32_t list_mappings(const struct yaml **mappings, struct yaml_items list, uint32_t id)
+{
+    for (uint32_t i = 0; i < list.count; i++) {
+        mappings[id] = &list.items[i];
+        id = list_mappings(mappings, yaml_as_list(yaml_get(&list.items[i], "children")), id + 1);
+    }
+    return id;
+}
+
+const struct yaml **quota_mappings(const struct yaml *tree, uint32_t quota_count,
+                                   struct arena *arena)
+{
+    const struct yaml **mappings = arena_alloc(arena, quota_count, sizeof *mappings);
+    struct yaml_items top_level = yaml_as_list(yaml_get(tree, "quotas"));
+
+    list_mappings(mappings, top_level, top_level.count != 1);
+    return mappings;
 }
 
 bool simulation_load(struct simulation *simulation, const struct subject *subject,

@@ -24,6 +24,18 @@ struct subject subject_under_seed(const struct subject *subject, uint64_t seed);
 /* The variant that it names; NULL for the base, or where the file has no such variant. */
 const struct variant *subject_variant(const struct subject *subject);
 
+/* The settings of its variant, and then its own. Of two with one path, only the later is kept. All
+ * of the result is in `arena`.
+ */
+const struct setting *subject_settings(const struct subject *subject, struct arena *arena,
+                                       size_t *count);
+
+/* The YAML of a subject that has been loaded once, with its changes made. */
+const struct yaml *subject_tree(const struct subject *subject, struct arena *arena);
+/* The mapping of each quota in that YAML, by id. It is NULL for a root that the file leaves out. */
+const struct yaml **quota_mappings(const struct yaml *tree, uint32_t quota_count,
+                                   struct arena *arena);
+
 /* All zeroes is a simulation that has nothing to release. */
 struct simulation {
     struct source *source;

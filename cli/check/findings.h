@@ -9,7 +9,7 @@
 #include "report/format/prose.h"
 #include "report/format/terminal.h"
 
-/* Something that holds for one or more quotas. */
+/* A statement about one or more quotas. */
 struct finding {
     const char *kind; /* a rule's name, or the kind of warning */
     VEC(uint32_t) quotas;
@@ -34,27 +34,28 @@ struct check_findings {
     size_t variant_count;
 };
 
-/* The first fills in `rules`, and the second `asked`. Both add warnings. */
+/* Each of these functions also adds warnings. */
+
+/* Add to `rules`. The last two do nothing under another scheduler. */
 void findings_on_rules(struct check_findings *findings);
-void findings_on_jobs(struct check_findings *findings);
-
-/* Under the kueue scheduler, add its policies to `rules`, and add warnings. */
+void findings_on_slurm(struct check_findings *findings);
 void findings_on_kueue(struct check_findings *findings);
-
-/* Fill in `sharing` and add warnings. It needs `asked`. It calls the second, which only warns. */
+/* Fill in `asked`. */
+void findings_on_jobs(struct check_findings *findings);
+/* Fill in `sharing`. It needs `asked`, and calls findings_on_guarantees. */
 void findings_on_sharing(struct check_findings *findings);
 void findings_on_guarantees(struct check_findings *findings);
+/* Fill in `services`. */
+void findings_on_services(struct check_findings *findings);
 
 /* Add the names of some quotas, or of the first few: "a, b and c". */
 void finding_add_names(struct prose *text, const struct scenario *scenario, const uint32_t *quotas,
                        size_t count);
 
-/* These fill in `services` and add warnings, print them and give their number, and add "services"
- * to an open object.
- */
-void findings_on_services(struct check_findings *findings);
+/* Print the table of services, and return their number. */
 size_t findings_print_services(const struct check_findings *findings,
                                const struct terminal *terminal, size_t max_rows);
+/* Add "services" to an open object. */
 void findings_put_services(const struct check_findings *findings, struct json_writer *json);
 
 /* `in_full` lifts the limit on the length of each list. */

@@ -1,5 +1,6 @@
-/* Warnings of quotas that may have to wait for GPUs that are their own. They follow from the
- * scenario alone, so a run may never meet the case. Quotas with the same cause share one warning.
+/* Warnings about quotas whose jobs may have to wait for the quota's own GPUs. They follow from the
+ * scenario alone, so the wait may never happen in a run. Quotas with the same risk share one
+ * warning.
  */
 #include <string.h>
 
@@ -7,7 +8,7 @@
 #include "policy/preempt.h"
 #include "report/analysis/capacity/fair_shares.h"
 
-enum cause { NO_RECLAIM, NOT_PREEMPTIBLE, OUT_OF_REACH, PARENTS_JOBS, OVERCOMMITTED, CAUSE_COUNT };
+enum risk { NO_RECLAIM, NOT_PREEMPTIBLE, OUT_OF_REACH, PARENTS_JOBS, OVERCOMMITTED, RISK_COUNT };
 
 /* A set of the kinds of job has a bit for each priority of each module, and the bit below. */
 typedef uint32_t kind_bits;
@@ -19,12 +20,13 @@ static kind_bits bit_of(unsigned priority, unsigned module)
 }
 
 /* One quota in the pool that is being looked at. */
-struct member {
+struct quota_use {
     uint16_t priorities; /* of its own ordinary jobs */
     kind_bits own;
     kind_bits borrowers; /* the jobs in it and below it that can take it over its size */
-    kind_bits by_one_child, by_two_children; /* the borrowers of at least so many children */
-    int64_t most_mgpus;                      /* that it can hold */
+    kind_bits by_one_child,
+        by_two_children; /* the kinds that at least one, or two, children borrow with */
+    int64_t most_mgpus;  /* that it can use */
     int64_t children_most_mgpus, children_size_mgpus;
     /* What can take the GPUs that it lends: */
     kind_bits threats;
@@ -47,7 +49,7 @@ static bool borrows_only_preemptibly(const struct quota *quota, uint32_t pool)
     return false;
 }
 
-static void note_jobs(const struct scenario *scenario, uint32_t pool, struct member *members)
+static void note_jobs(const struct scenario *scenario, uint32_t pool, struct quota_use *uses)
 {
     for (uint32_t id = 0; id < scenario->spec_count; id++) {
         const struct job_spec *spec = &scenario->specs[id];
@@ -55,48 +57,47 @@ static void note_jobs(const struct scenario *scenario, uint32_t pool, struct mem
         for (uint32_t demand = spec->first_demand; demand < spec_demand_end(spec); demand++) {
             if (scenario->demands[demand].pool != pool || spec->spot == SPOT_ONLY)
                 continue;
-            members[spec->quota].priorities |= (uint16_t)(1U << spec->priority);
-            members[spec->quota].own |=
+            uses[spec->quota].priorities |= (uint16_t)(1U << spec->priority);
+            uses[spec->quota].own |=
                 spec->preemptible ? bit_of(spec->priority, spec->module) : NOT_PREEMPTIBLE_BIT;
         }
     }
 }
 
-static void find_borrowers(const struct scenario *scenario, uint32_t pool, struct member *members)
+static void find_borrowers(const struct scenario *scenario, uint32_t pool, struct quota_use *uses)
 {
     for (uint32_t id = scenario->quota_count; id-- > 1;) {
         const struct quota *quota = &scenario->quotas[id];
-        struct member *member = &members[id], *parent = &members[quota->parent];
+        struct quota_use *use = &uses[id], *parent = &uses[quota->parent];
 
-        member->borrowers = quota->borrow_mgpus[pool] > 0 ? member->own | member->by_one_child : 0;
+        use->borrowers = quota->borrow_mgpus[pool] > 0 ? use->own | use->by_one_child : 0;
         if (borrows_only_preemptibly(quota, pool))
-            member->borrowers &= ~NOT_PREEMPTIBLE_BIT;
-        member->most_mgpus =
-            min64(quota->size_mgpus[pool] + (member->borrowers ? quota->borrow_mgpus[pool] : 0),
+            use->borrowers &= ~NOT_PREEMPTIBLE_BIT;
+        use->most_mgpus =
+            min64(quota->size_mgpus[pool] + (use->borrowers ? quota->borrow_mgpus[pool] : 0),
                   scenario->pools[pool].mgpus);
-        parent->by_two_children |= parent->by_one_child & member->borrowers;
-        parent->by_one_child |= member->borrowers;
-        parent->children_most_mgpus += member->most_mgpus;
+        parent->by_two_children |= parent->by_one_child & use->borrowers;
+        parent->by_one_child |= use->borrowers;
+        parent->children_most_mgpus += use->most_mgpus;
         parent->children_size_mgpus += quota->size_mgpus[pool];
     }
 }
 
-static void find_threats(const struct scenario *scenario, uint32_t pool, struct member *members)
+static void find_threats(const struct scenario *scenario, uint32_t pool, struct quota_use *uses)
 {
     for (uint32_t id = 1; id < scenario->quota_count; id++) {
         const struct quota *quota = &scenario->quotas[id];
-        struct member *member = &members[id], *parent = &members[quota->parent];
+        struct quota_use *use = &uses[id], *parent = &uses[quota->parent];
         int64_t size_mgpus = quota->size_mgpus[pool];
         int64_t whole_mgpus = scenario->quotas[quota->parent].size_mgpus[pool];
 
         if (size_mgpus > 0 && quota_kept_mgpus(quota, pool, size_mgpus) == size_mgpus)
             continue;
-        member->threats = parent->threats;
-        if (parent->children_most_mgpus - member->most_mgpus + size_mgpus > whole_mgpus)
-            member->threats |=
-                parent->by_two_children | (parent->by_one_child & ~member->borrowers);
-        member->has_jobs_above = parent->has_jobs_above || parent->own != 0;
-        member->is_overcommitted =
+        use->threats = parent->threats;
+        if (parent->children_most_mgpus - use->most_mgpus + size_mgpus > whole_mgpus)
+            use->threats |= parent->by_two_children | (parent->by_one_child & ~use->borrowers);
+        use->has_jobs_above = parent->has_jobs_above || parent->own != 0;
+        use->is_overcommitted =
             parent->is_overcommitted || parent->children_size_mgpus > whole_mgpus;
     }
 }
@@ -127,29 +128,29 @@ static kind_bits within_reach(const struct scenario *scenario, const struct quot
     return reached;
 }
 
-/* The set of causes that hold for one quota. */
-static unsigned find_causes(const struct scenario *scenario, const struct quota *quota,
-                            const struct member *member)
+/* The set of risks that apply to one quota. */
+static unsigned find_risks(const struct scenario *scenario, const struct quota *quota,
+                           const struct quota_use *use)
 {
     bool reclaims = false;
-    unsigned causes = 0;
+    unsigned risks = 0;
 
     for (uint32_t i = 0; i < quota->rules.count; i++)
         reclaims |= takes_from_borrowers(scenario, &quota->rules.items[i]);
     if (!reclaims)
-        return member->threats ? 1U << NO_RECLAIM : 0;
+        return use->threats ? 1U << NO_RECLAIM : 0;
     for (uint8_t priority = MIN_PRIORITY; priority <= MAX_PRIORITY; priority++)
-        if (set_has(member->priorities, priority) &&
-            member->threats & ~NOT_PREEMPTIBLE_BIT & ~within_reach(scenario, quota, priority))
-            causes |= 1U << OUT_OF_REACH;
-    return causes | (member->threats & NOT_PREEMPTIBLE_BIT ? 1U << NOT_PREEMPTIBLE : 0) |
-           (unsigned)member->has_jobs_above << PARENTS_JOBS |
-           (unsigned)member->is_overcommitted << OVERCOMMITTED;
+        if (set_has(use->priorities, priority) &&
+            use->threats & ~NOT_PREEMPTIBLE_BIT & ~within_reach(scenario, quota, priority))
+            risks |= 1U << OUT_OF_REACH;
+    return risks | (use->threats & NOT_PREEMPTIBLE_BIT ? 1U << NOT_PREEMPTIBLE : 0) |
+           (unsigned)use->has_jobs_above << PARENTS_JOBS |
+           (unsigned)use->is_overcommitted << OVERCOMMITTED;
 }
 
-static void warn(struct check_findings *findings, const uint8_t *causes, enum cause cause)
+static void warn(struct check_findings *findings, const uint8_t *risks, enum risk risk)
 {
-    static const char *const words[CAUSE_COUNT] = {
+    static const char *const words[RISK_COUNT] = {
         [NO_RECLAIM] = "other quotas may borrow those GPUs, and no rule takes them back; add "
                        "`preemption: {reclaim: on}`, or `lend: 0`",
         [NOT_PREEMPTIBLE] = "jobs that are not preemptible may borrow those GPUs; give each quota "
@@ -166,22 +167,22 @@ static void warn(struct check_findings *findings, const uint8_t *causes, enum ca
     struct finding finding = {.kind = "guarantee"};
 
     for (uint32_t id = 0; id < findings->scenario->quota_count; id++)
-        if (set_has(causes[id], cause))
+        if (set_has(risks[id], risk))
             vec_push(&finding.quotas, id);
     if (finding.quotas.count == 0)
         return;
     prose_add(&finding.text, "the guarantee of ");
     finding_add_names(&finding.text, findings->scenario, finding.quotas.items,
                       finding.quotas.count);
-    prose_add(&finding.text, " may not hold: %s", words[cause]);
+    prose_add(&finding.text, " may not hold: %s", words[risk]);
     vec_push(&findings->warnings, finding);
 }
 
 void findings_on_guarantees(struct check_findings *findings)
 {
     const struct scenario *scenario = findings->scenario;
-    struct member *members = memory_zeroed(scenario->quota_count, sizeof *members);
-    uint8_t *causes = memory_zeroed(scenario->quota_count, sizeof *causes);
+    struct quota_use *uses = memory_zeroed(scenario->quota_count, sizeof *uses);
+    uint8_t *risks = memory_zeroed(scenario->quota_count, sizeof *risks);
     bool *is_used = memory_zeroed(scenario->pool_count, sizeof *is_used);
 
     for (uint32_t demand = 0; demand < scenario->demand_count; demand++)
@@ -189,17 +190,17 @@ void findings_on_guarantees(struct check_findings *findings)
     for (uint32_t pool = 0; pool < scenario->pool_count; pool++) {
         if (!is_used[pool])
             continue;
-        memset(members, 0, scenario->quota_count * sizeof *members);
-        note_jobs(scenario, pool, members);
-        find_borrowers(scenario, pool, members);
-        find_threats(scenario, pool, members);
+        memset(uses, 0, scenario->quota_count * sizeof *uses);
+        note_jobs(scenario, pool, uses);
+        find_borrowers(scenario, pool, uses);
+        find_threats(scenario, pool, uses);
         for (uint32_t id = 1; id < scenario->quota_count; id++)
-            if (members[id].own && scenario->quotas[id].size_mgpus[pool] > 0)
-                causes[id] |= (uint8_t)find_causes(scenario, &scenario->quotas[id], &members[id]);
+            if (uses[id].own && scenario->quotas[id].size_mgpus[pool] > 0)
+                risks[id] |= (uint8_t)find_risks(scenario, &scenario->quotas[id], &uses[id]);
     }
-    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
-        warn(findings, causes, cause);
-    free(members);
-    free(causes);
+    for (enum risk risk = 0; risk < RISK_COUNT; risk++)
+        warn(findings, risks, risk);
+    free(uses);
+    free(risks);
     free(is_used);
 }

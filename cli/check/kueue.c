@@ -8,7 +8,8 @@
 
 enum { WITHIN_QUEUE, WITHIN_COHORT, WHILE_BORROWING, POLICY_COUNT };
 
-/* Each finding holds only the end of its sentence, until all its quotas are known. */
+/* Findings are grouped by the end of their sentence. The sentence is written once all of its quotas
+ * are known. */
 struct finding_groups {
     struct intern endings;
     finding_list list;
@@ -24,8 +25,8 @@ static void add_to_group(struct finding_groups *groups, uint32_t quota, const ch
     vec_push(&groups->list.items[id].quotas, quota);
 }
 
-static void hand_over(struct finding_groups *groups, const struct scenario *scenario,
-                      const char *opening, finding_list *list)
+static void write_sentences(struct finding_groups *groups, const struct scenario *scenario,
+                            const char *opening, finding_list *list)
 {
     for (size_t i = 0; i < groups->list.count; i++) {
         struct finding finding = groups->list.items[i];
@@ -108,8 +109,8 @@ void findings_on_kueue(struct check_findings *findings)
         warn_of_quota(&warnings, scenario, id, has_own_jobs[id]);
     }
     for (size_t i = 0; i < POLICY_COUNT; i++)
-        hand_over(&rules[i], scenario, "A job of ", &findings->rules);
-    hand_over(&warnings, scenario, "in ", &findings->warnings);
+        write_sentences(&rules[i], scenario, "A job of ", &findings->rules);
+    write_sentences(&warnings, scenario, "in ", &findings->warnings);
     findings->no_rules = "Nobody: no queue has a preemption policy under `kueue`.";
     arena_free(&arena);
 }

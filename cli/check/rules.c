@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "base/random.h"
-#include "cli/check/slurm.h"
+#include "cli/check/findings.h"
 #include "policy/preempt.h"
 #include "policy/review.h"
 #include "report/format/words.h"
@@ -206,8 +206,9 @@ static uint64_t hash_settings(const struct policy *rule)
     return hash << 8;
 }
 
-/* A number that is equal for reviews that read alike, and 0 where there is nothing to say. */
-static uint64_t gist_of(enum topic topic, const struct rule_review *review)
+/* A number that is equal for reviews that give the same sentence, and 0 where there is nothing to
+ * say. */
+static uint64_t sentence_key(enum topic topic, const struct rule_review *review)
 {
     uint64_t settings = hash_settings(review->rule) | 1U << 6;
     bool may_fire = review->obstacle == OBSTACLE_NONE || review->obstacle >= OBSTACLE_NO_PREEMPTOR;
@@ -228,15 +229,15 @@ static void add_findings(const struct scenario *scenario, const struct rule_revi
 {
     static const char *const kinds[TOPIC_COUNT] = {NULL, "never_fires", "lower_is_safe", "upward"};
     VEC(const struct rule_review *) firsts = {0};
-    struct intern gists = {0};
+    struct intern keys = {0};
     size_t first = list->count;
 
     for (const struct rule_review *review = reviews; count > 0; review++, count--) {
-        uint64_t gist[] = {gist_of(topic, review), (uintptr_t)review->rule->spec};
-        if (!gist[0])
+        uint64_t key[] = {sentence_key(topic, review), (uintptr_t)review->rule->spec};
+        if (!key[0])
             continue;
 
-        uint32_t id = intern_add(&gists, gist, sizeof gist);
+        uint32_t id = intern_add(&keys, key, sizeof key);
         if (id == firsts.count) {
             vec_push(&firsts, review);
             vec_push(list, (struct finding){.kind = topic == TOPIC_RULE ? review->rule->name
@@ -250,7 +251,7 @@ static void add_findings(const struct scenario *scenario, const struct rule_revi
         else
             tell_warning(&list->items[first + i], topic, scenario, firsts.items[i]);
     free(firsts.items);
-    intern_free(&gists);
+    intern_free(&keys);
 }
 
 static void tell_spot(struct check_findings *findings)
@@ -282,6 +283,5 @@ void findings_on_rules(struct check_findings *findings)
         add_findings(findings->scenario, reviews, count, topic,
                      topic == TOPIC_RULE ? &findings->rules : &findings->warnings);
     tell_spot(findings);
-    findings_on_slurm(findings);
     free(reviews);
 }

@@ -18,7 +18,7 @@ static int64_t allowed_mgpus(const struct scenario *scenario, const struct job_s
     return mgpus;
 }
 
-/* One that has room for no replica at all is among the jobs that can never start. */
+/* A service with room for no replica gets the warning about jobs that can never start instead. */
 static void warn_if_too_large(struct check_findings *findings, uint32_t service)
 {
     const struct scenario *scenario = findings->scenario;

@@ -84,18 +84,18 @@ static void tell_spread(struct check_findings *findings, const char *kind, struc
 static void tell_jobs(struct check_findings *findings)
 {
     const struct scenario *scenario = findings->scenario;
-    struct spread cpus = {0}, memory = {0}, patience = {0};
+    struct spread cpus = {0}, memory = {0}, cancel_after = {0};
 
     for (uint32_t job = 0; job < findings->asked[ROOT_QUOTA].jobs; job++) {
         const struct job_spec *spec = scenario_spec(scenario, job);
 
         add_to_spread(&cpus, scenario->demands[spec->first_demand].host.microcpus);
         add_to_spread(&memory, scenario->demands[spec->first_demand].host.memory_bytes);
-        add_to_spread(&patience, spec->cancel_after_s);
+        add_to_spread(&cancel_after, spec->cancel_after_s);
     }
     tell_spread(findings, "cpus", cpus, "A job asks for", word_cpus);
     tell_spread(findings, "memory", memory, "A job asks for", word_bytes);
-    tell_spread(findings, "cancel_after", patience, "A job that has not started gives up after",
+    tell_spread(findings, "cancel_after", cancel_after, "A job that has not started gives up after",
                 word_exact_duration);
 }
 
@@ -106,13 +106,13 @@ struct facts {
     bool *is_resized; /* by quota */
 };
 
-static bool has_idle_rule(const struct facts *facts, uint32_t id)
+static bool has_unused_rule(const struct facts *facts, uint32_t id)
 {
     return policy_list_find(facts->scenario->quotas[id].rules, "fair_share") &&
            !scenario_has_fair_share(facts->scenario);
 }
 
-static bool has_idle_weight(const struct facts *facts, uint32_t id)
+static bool has_unused_weight(const struct facts *facts, uint32_t id)
 {
     return facts->scenario->quotas[id].weight_ppm != PPM &&
            !scenario_has_fair_share(facts->scenario);
@@ -150,13 +150,13 @@ static bool limits_no_user(const struct facts *facts, uint32_t id)
 }
 
 static void warn_where(struct check_findings *findings, const struct facts *facts,
-                       bool (*holds)(const struct facts *, uint32_t), const char *kind,
+                       bool (*applies)(const struct facts *, uint32_t), const char *kind,
                        const char *setting, const char *trouble)
 {
     struct finding finding = {.kind = kind};
 
     for (uint32_t id = 0; id < facts->scenario->quota_count; id++)
-        if (holds(facts, id))
+        if (applies(facts, id))
             vec_push(&finding.quotas, id);
     if (finding.quotas.count == 0)
         return;
@@ -187,7 +187,7 @@ static void warn_of_unknown_users(struct check_findings *findings, const struct 
         }
 }
 
-static void warn_of_idle_settings(struct check_findings *findings, bool is_native)
+static void warn_of_unused_settings(struct check_findings *findings, bool is_native)
 {
     const struct scenario *scenario = findings->scenario;
     struct facts facts = {scenario,
@@ -198,9 +198,9 @@ static void warn_of_idle_settings(struct check_findings *findings, bool is_nativ
     for (size_t i = 0; i < scenario->changes.resize_count; i++)
         facts.is_resized[scenario->changes.resizes[i].quota] = true;
     if (is_native) {
-        warn_where(findings, &facts, has_idle_rule, "never_fires", "fair_share",
+        warn_where(findings, &facts, has_unused_rule, "never_fires", "fair_share",
                    "can never fire: `scheduler.fair_share` is off; turn it on, or remove the rule");
-        warn_where(findings, &facts, has_idle_weight, "no_effect", "weight",
+        warn_where(findings, &facts, has_unused_weight, "no_effect", "weight",
                    "changes no decision: `scheduler.fair_share` is off; turn it on");
     }
     warn_where(findings, &facts, lends_too_much, "no_effect", "lend",
@@ -227,7 +227,7 @@ void findings_on_sharing(struct check_findings *findings)
     for (uint32_t id = 0; id < scenario->quota_count; id++)
         tell_limits(findings, id);
     tell_jobs(findings);
-    warn_of_idle_settings(findings, is_native);
+    warn_of_unused_settings(findings, is_native);
     if (is_native)
         findings_on_guarantees(findings);
 }

@@ -1,4 +1,4 @@
-#include "cli/check/slurm.h"
+#include "cli/check/findings.h"
 
 #include "policy/scheduler/slurm/keys.h"
 #include "report/format/words.h"

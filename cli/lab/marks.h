@@ -7,7 +7,7 @@
 #define CLI_LAB_MARKS_H
 
 #include "base/memory.h"
-#include "cli/examples.h"
+#include "cli/common/examples.h"
 
 struct marks {
     const char *path;

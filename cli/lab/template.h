@@ -6,7 +6,7 @@
 #ifndef CLI_LAB_TEMPLATE_H
 #define CLI_LAB_TEMPLATE_H
 
-#include "cli/examples.h"
+#include "cli/common/examples.h"
 
 /* An id has 1 to 100 bytes of UTF-8, with no control character and no space at either end. A
  * failure has no place, and does not quote the id.

@@ -5,7 +5,7 @@
 #include "study/advise/guards.h"
 #include "study/moves/restrictions.h"
 
-struct advise_task {
+struct advise_request {
     struct subject subject;
     const struct scenario *base; /* the subject, loaded */
     struct standard standard;
@@ -16,7 +16,7 @@ struct advise_task {
 };
 
 /* NULL if the base cannot be run, or lacks the figure. Release the advice with advice_destroy. */
-struct advice *advise_perform(const struct advise_task *task, const struct thread_pool *thread_pool,
-                              struct error *error);
+struct advice *advise_perform(const struct advise_request *request,
+                              const struct thread_pool *thread_pool, struct error *error);
 
 #endif

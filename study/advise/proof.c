@@ -21,7 +21,7 @@ static struct tuned *run_changes(struct proof *proof, struct adjustments changes
 {
     struct tuned *tuned = tuner_find(&proof->tuner, changes);
 
-    tuner_run(&proof->tuner, &tuned, 1, proof->tuner.task.sample_count, SIZE_MAX);
+    tuner_run(&proof->tuner, &tuned, 1, proof->tuner.request.sample_count, SIZE_MAX);
     return tuned->is_void ? NULL : tuned;
 }
 
@@ -32,7 +32,7 @@ static struct tuned *run_without(struct proof *proof, const struct tuned *tuned,
 
 static enum guard broken_guard(const struct proof *proof, const struct tuned *tuned)
 {
-    uint32_t count = proof->tuner.task.sample_count;
+    uint32_t count = proof->tuner.request.sample_count;
     enum guard guard = pairing_broken_guard(reported(proof, tuned, base_of(proof)));
 
     if (guard < GUARD_COUNT || count == proof->reported_count)
@@ -41,7 +41,8 @@ static enum guard broken_guard(const struct proof *proof, const struct tuned *tu
         pairing_of(proof->standard, tuned, base_of(proof), proof->reported_count, count));
 }
 
-/* To meet goals that the base misses is reason enough. Otherwise the figure must clearly fall. */
+/* A setting passes if it meets goals that the base misses. Otherwise the figure must clearly fall.
+ */
 static bool passes(const struct proof *proof, const struct tuned *tuned, uint32_t least_met)
 {
     if (!tuned || broken_guard(proof, tuned) < GUARD_COUNT)
@@ -52,7 +53,7 @@ static bool passes(const struct proof *proof, const struct tuned *tuned, uint32_
            (met > base_met || pairing_is_better(reported(proof, tuned, base_of(proof)), 1));
 }
 
-/* Take out each change that gains nothing on these runs, or under one standard error. */
+/* Take out each change that gains nothing on these runs, or less than one standard error. */
 static struct tuned *without_idle_changes(struct proof *proof, struct tuned *tuned, enum role role)
 {
     const double caution = 0.5;
@@ -61,9 +62,9 @@ static struct tuned *without_idle_changes(struct proof *proof, struct tuned *tun
         struct tuned *without = run_without(proof, tuned, i);
 
         if (passes(proof, without, seeds_met(proof, tuned)) &&
-            !pairing_falls(reported(proof, tuned, without), READ_FIGURE, caution) &&
+            !pairing_falls(reported(proof, tuned, without), RUN_FIGURE, caution) &&
             !(role == ROLE_FEWEST_EVICTIONS &&
-              pairing_falls(reported(proof, tuned, without), READ_EVICTIONS, caution)))
+              pairing_falls(reported(proof, tuned, without), RUN_EVICTIONS, caution)))
             return without_idle_changes(proof, without, role);
     }
     return tuned;
@@ -97,10 +98,10 @@ static bool suits_better(const struct proof *proof, enum role role, const struct
         return !other || seeds_met(proof, one) > seeds_met(proof, other);
 
     struct pairing pairing = reported(proof, one, other);
-    double evictions = pairing_change(pairing, READ_EVICTIONS).value;
+    double evictions = pairing_change(pairing, RUN_EVICTIONS).value;
     if (role == ROLE_FEWEST_EVICTIONS && evictions != 0)
         return evictions < 0;
-    return pairing_change(pairing, READ_FIGURE).value < 0;
+    return pairing_change(pairing, RUN_FIGURE).value < 0;
 }
 
 static struct proposed_change weigh_change(struct proof *proof, const struct tuned *tuned,
@@ -115,7 +116,7 @@ static struct proposed_change weigh_change(struct proof *proof, const struct tun
 
     if (!without)
         return change;
-    change.gain = pairing_change(reported(proof, tuned, without), READ_FIGURE);
+    change.gain = pairing_change(reported(proof, tuned, without), RUN_FIGURE);
     change.guard = broken_guard(proof, without);
     change.need = change.guard < GUARD_COUNT                            ? NEED_GUARD
                   : seeds_met(proof, without) < seeds_met(proof, tuned) ? NEED_GOAL
@@ -151,14 +152,15 @@ static const char *missed_goal(const struct proof *proof, const struct tuned *tu
     for (uint32_t sample = 0; sample < proof->reported_count; sample++) {
         const double *figures = tuned->figures + sample * standard_width(proof->standard);
 
-        if (figures[READ_SHORTFALL] > 0)
-            return proof->standard->goals.items[(size_t)figures[READ_MISSED_GOAL]].text;
+        if (figures[RUN_SHORTFALL] > 0)
+            return proof->standard->goals.items[(size_t)figures[RUN_MISSED_GOAL]].text;
     }
     return NULL;
 }
 
-/* What passed for one role may suit another better than that role's own. */
-void proof_hold(struct proof *proof, const struct policy_search *search, struct advice *advice)
+/* A finalist that passed for one role may also be the best for another role. */
+void proof_check_finalists(struct proof *proof, const struct policy_search *search,
+                           struct advice *advice)
 {
     struct tuned *passed[ROLE_COUNT];
 

@@ -4,7 +4,7 @@
 #include "report/analysis/common/scheduler_traits.h"
 #include "study/moves/families.h"
 
-/* Hours are as severe as can be once they are this part of the capacity. */
+/* A symptom in GPU-hours has the highest severity once it is this part of the capacity. */
 static struct symptom of_hours(const struct analysis *analysis, double hours, double worst_share)
 {
     double capacity = ledger_hours(&analysis->ledger, LEDGER_CAPACITY);
@@ -107,7 +107,8 @@ void symptoms_read(const struct analysis *analysis, struct symptom symptoms[SYMP
     symptoms[SYMPTOM_DENIED] = find_denied(analysis);
 }
 
-/* Every family keeps some promise, since a symptom can be missing from the one run that was read.
+/* Every family of moves gets a chance, since a symptom can be missing from the one run that was
+ * read.
  */
 static double promise_of(const struct symptom *symptoms, enum symptom_kind one,
                          enum symptom_kind other)
@@ -115,17 +116,17 @@ static double promise_of(const struct symptom *symptoms, enum symptom_kind one,
     return 0.4 + 0.6 * fmax(symptoms[one].severity, symptoms[other].severity);
 }
 
-void likely_changes(const struct change_request *request, struct arena *arena, move_list *moves)
+void likely_changes(const struct change_query *query, struct arena *arena, move_list *moves)
 {
-    const struct analysis *analysis = request->analysis;
-    struct move_maker maker = {request->subject, analysis, request->restrictions, .arena = arena,
+    const struct analysis *analysis = query->analysis;
+    struct move_maker maker = {query->subject, analysis, query->restrictions, .arena = arena,
                                .moves = moves};
     struct symptom symptoms[SYMPTOM_COUNT];
 
     symptoms_read(analysis, symptoms);
-    maker_open(&maker, request->concerns);
+    maker_open(&maker, query->concerns);
     moves_of_borrowing(&maker, promise_of(symptoms, SYMPTOM_FREE_GPUS, SYMPTOM_DENIED));
-    moves_of_sizes(&maker, request->base ? request->base : maker.scenario,
+    moves_of_sizes(&maker, query->base ? query->base : maker.scenario,
                    0.8 * promise_of(symptoms, SYMPTOM_FREE_GPUS, SYMPTOM_FREE_GPUS));
     moves_of_queues(&maker, promise_of(symptoms, SYMPTOM_STARVED_GANGS, SYMPTOM_FLOOD));
     moves_of_rules(&maker, 0.2 + promise_of(symptoms, SYMPTOM_DENIED, SYMPTOM_LOST_WORK));

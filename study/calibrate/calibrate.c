@@ -17,7 +17,7 @@ enum { MISFIT, REJECTED, FIT_WIDTH };
 enum { LEAST_JOBS_IN_A_HALF = 2, LEAST_OUTAGE_S = 30 * MINUTE_S };
 
 struct fitting {
-    const struct calibrate_task *task;
+    const struct calibrate_request *request;
     struct sample first_half;
     struct clues clues;
     gap_list gaps;
@@ -36,7 +36,7 @@ static void measure(void *context, const struct sample_run *run, double *figures
 /* The waits can be compared only while the jobs and the quotas are the same ones. */
 static bool admits(void *context, const struct subject *subject, const struct scenario *scenario)
 {
-    const struct scenario *base = ((const struct fitting *)context)->task->base;
+    const struct scenario *base = ((const struct fitting *)context)->request->base;
 
     (void)subject;
     if (scenario->table.count != base->table.count || !scenario->table.recorded_start_s ||
@@ -62,17 +62,17 @@ static void suggest(void *context, const struct subject *subject, const struct a
                     struct arena *arena, move_list *moves)
 {
     const struct fitting *fitting = context;
-    const struct calibrate_task *task = fitting->task;
+    const struct calibrate_request *request = fitting->request;
     struct move_maker maker = {subject,        analysis,      NULL, .varies_facts = true,
                                .arena = arena, .moves = moves};
     double *concerns = misfit_by_quota(analysis->record);
 
     maker_open(&maker, concerns);
-    if (task->axis_count > 0) {
-        guess_given(&maker, task->axes, task->axis_count, fitting->tuner.task.budget / 2);
+    if (request->axis_count > 0) {
+        guess_given(&maker, request->axes, request->axis_count, fitting->tuner.request.budget / 2);
     } else {
         guess_variants(&maker);
-        guess_sizes(&maker, task->base, &fitting->clues);
+        guess_sizes(&maker, request->base, &fitting->clues);
         guess_interval(&maker, &fitting->clues);
         guess_outages(&maker, fitting->written, &fitting->gaps);
         moves_of_queues(&maker, 1.5);
@@ -93,7 +93,8 @@ static bool has_outages(struct adjustments changes)
 
 static size_t count_gaps(const struct fitting *fitting, bool is_later)
 {
-    int64_t middle_s = scenario_job(fitting->task->base, fitting->first_half.middle_job)->submit_s;
+    int64_t middle_s =
+        scenario_job(fitting->request->base, fitting->first_half.middle_job)->submit_s;
     size_t count = 0;
 
     for (size_t i = 0; i < fitting->gaps.count; i++)
@@ -106,10 +107,10 @@ static size_t count_gaps(const struct fitting *fitting, bool is_later)
  */
 static struct adjustments with_later_outages(struct fitting *fitting, struct tuned *fitted)
 {
-    const struct scenario *base = fitting->task->base;
+    const struct scenario *base = fitting->request->base;
     struct tuner *tuner = &fitting->tuner;
 
-    if (fitting->task->axis_count > 0 || has_outages(fitted->changes) || base->pools->calendar ||
+    if (fitting->request->axis_count > 0 || has_outages(fitted->changes) || base->pools->calendar ||
         base->changes.outage_count + base->changes.resize_count > 0 ||
         count_gaps(fitting, false) > 0 || count_gaps(fitting, true) == 0)
         return fitted->changes;
@@ -144,12 +145,12 @@ static struct tuned *best_fit(struct fitting *fitting, const struct aim *aim, si
 }
 
 /* The first climb is for the closest fit, whatever the number of changes, since one right change
- * can be hidden until another is made. The second keeps only the changes that earn their place.
+ * can be hidden until another is made. The second keeps only the changes that gain enough.
  */
 static struct adjustments fit(struct fitting *fitting)
 {
     struct aim aim = {judge, suggest, NULL, fitting, CHANGE_COST / 6, SIZE_MAX, 1};
-    size_t budget = fitting->tuner.task.budget;
+    size_t budget = fitting->tuner.request.budget;
 
     climb(&fitting->tuner, &aim, budget * 6 / 10);
 
@@ -169,7 +170,7 @@ static struct recorded_waits *run_half(struct fitting *fitting, struct adjustmen
     struct subject subject =
         tuner_subject(&fitting->tuner, &(struct tuned){.changes = changes}, arena);
     struct sample sample = {fitting->first_half.seed, part, fitting->first_half.middle_job};
-    uint32_t count = fitting->task->base->quota_count;
+    uint32_t count = fitting->request->base->quota_count;
     struct recorded_waits *kept = NULL;
     struct sample_run run;
 
@@ -190,7 +191,7 @@ static struct recorded_waits *run_half(struct fitting *fitting, struct adjustmen
 static void list_quotas(struct fitting *fitting, const struct recorded_waits *before,
                         const struct recorded_waits *after)
 {
-    const struct scenario *base = fitting->task->base;
+    const struct scenario *base = fitting->request->base;
     struct calibration *result = fitting->result;
     struct fitted_quota *quotas = arena_alloc(&result->arena, base->quota_count, sizeof *quotas);
     struct heap order = {0};
@@ -258,14 +259,14 @@ static bool test_fit(struct fitting *fitting, struct adjustments changes, struct
 /* If no value of --vary could be run, the first one says why. */
 static bool check_given(const struct fitting *fitting, struct error *error)
 {
-    const struct calibrate_task *task = fitting->task;
+    const struct calibrate_request *request = fitting->request;
     struct search_effort effort = fitting->result->effort;
 
-    if (task->axis_count == 0 || effort.tried > 0 || effort.is_interrupted)
+    if (request->axis_count == 0 || effort.tried > 0 || effort.is_interrupted)
         return true;
 
-    struct setting first = {task->axes->path, task->axes->values[0]};
-    struct subject subject = subject_with(&task->subject, &first, 1, &fitting->result->arena);
+    struct setting first = {request->axes->path, request->axes->values[0]};
+    struct subject subject = subject_with(&request->subject, &first, 1, &fitting->result->arena);
     struct simulation simulation;
     if (simulation_load(&simulation, &subject, error))
         (void)error_input(error,
@@ -278,19 +279,26 @@ static bool check_given(const struct fitting *fitting, struct error *error)
 static bool search(struct fitting *fitting, const struct thread_pool *thread_pool,
                    struct error *error)
 {
-    const struct calibrate_task *task = fitting->task;
-    struct tuning_task tuning = {
-        task->subject, &fitting->first_half, 1, FIT_WIDTH, measure, admits, fitting, task->budget,
-        thread_pool,   .heeds_signals = true};
+    const struct calibrate_request *request = fitting->request;
+    struct tuning_request tuning = {request->subject,
+                                    &fitting->first_half,
+                                    1,
+                                    FIT_WIDTH,
+                                    measure,
+                                    admits,
+                                    fitting,
+                                    request->budget,
+                                    thread_pool,
+                                    .heeds_signals = true};
 
-    if ((task->budget == 0 &&
-         !tuner_default_budget(&task->subject, fitting->first_half, &tuning.budget, error)) ||
+    if ((request->budget == 0 &&
+         !tuner_default_budget(&request->subject, fitting->first_half, &tuning.budget, error)) ||
         !tuner_begin(&fitting->tuner, &tuning, error))
         return false;
-    fitting->written =
-        source_tree(task->subject.source, &task->subject.options, &fitting->tuner.arena, error);
-    fitting->clues = clues_read(task->base, fitting->first_half.middle_job);
-    fitting->gaps = gaps_find(task->base, LEAST_OUTAGE_S + fitting->clues.interval_s);
+    fitting->written = source_tree(request->subject.source, &request->subject.options,
+                                   &fitting->tuner.arena, error);
+    fitting->clues = clues_read(request->base, fitting->first_half.middle_job);
+    fitting->gaps = gaps_find(request->base, LEAST_OUTAGE_S + fitting->clues.interval_s);
 
     struct adjustments changes = fit(fitting);
     tuner_release_signals(&fitting->tuner);
@@ -300,7 +308,7 @@ static bool search(struct fitting *fitting, const struct thread_pool *thread_poo
 
 static bool find_halves(struct fitting *fitting, struct error *error)
 {
-    const struct scenario *base = fitting->task->base;
+    const struct scenario *base = fitting->request->base;
     struct calibration *result = fitting->result;
     struct provenance provenance = provenance_of_study(base, base->setting_count);
     uint32_t middle = sample_find_middle(base, LEAST_JOBS_IN_A_HALF, job_has_recorded_start);
@@ -326,10 +334,10 @@ static bool find_halves(struct fitting *fitting, struct error *error)
     return true;
 }
 
-struct calibration *calibrate_perform(const struct calibrate_task *task,
+struct calibration *calibrate_perform(const struct calibrate_request *request,
                                       const struct thread_pool *thread_pool, struct error *error)
 {
-    struct fitting fitting = {task, .result = memory_zeroed(1, sizeof *fitting.result)};
+    struct fitting fitting = {request, .result = memory_zeroed(1, sizeof *fitting.result)};
     bool ok = find_halves(&fitting, error) && search(&fitting, thread_pool, error);
 
     tuner_end(&fitting.tuner);

@@ -8,7 +8,7 @@
 #include "study/simulation.h"
 #include "study/thread_pool.h"
 
-struct calibrate_task {
+struct calibrate_request {
     struct subject subject;
     const struct scenario *base; /* the subject, loaded */
     const struct axis *axes;     /* if there are any, nothing else is varied */
@@ -17,7 +17,7 @@ struct calibrate_task {
 };
 
 /* NULL if the scenario has too few recorded waits, or cannot be run. */
-struct calibration *calibrate_perform(const struct calibrate_task *task,
+struct calibration *calibrate_perform(const struct calibrate_request *request,
                                       const struct thread_pool *thread_pool, struct error *error);
 
 #endif

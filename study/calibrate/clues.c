@@ -47,7 +47,7 @@ static struct heap list_moments(const struct scenario *scenario, uint32_t job_co
     return moments;
 }
 
-static void hold(struct log_reader *reader, uint32_t quota, uint32_t pool, uint32_t user)
+static void add_held_use(struct log_reader *reader, uint32_t quota, uint32_t pool, uint32_t user)
 {
     const uint32_t key[] = {quota, pool, user};
     uint32_t id = intern_add(&reader->clues->keys, key, sizeof key);
@@ -67,9 +67,9 @@ static void find_holders(struct log_reader *reader, uint32_t job)
     reader->held.count = 0;
     for (uint32_t quota = scenario_spec(scenario, job)->quota; quota != NO_ID;
          quota = scenario->quotas[quota].parent) {
-        hold(reader, quota, demand_of(scenario, job)->pool, NO_ID);
+        add_held_use(reader, quota, demand_of(scenario, job)->pool, NO_ID);
         if (user != NO_ID)
-            hold(reader, quota, NO_ID, user);
+            add_held_use(reader, quota, NO_ID, user);
     }
 }
 

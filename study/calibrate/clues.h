@@ -19,7 +19,8 @@ struct use_clue {
      * its 90th percentile. They are 0 if no job waited.
      */
     int64_t usual_mgpus, high_mgpus;
-    /* The jobs that waited, and at their submit would have passed this peak, but no quota's other.
+    /* The jobs that waited, and whose start at their submit time would have exceeded this peak but
+     * no other.
      */
     uint32_t capped_count;
     int64_t waited_s; /* by all its jobs together */

@@ -22,7 +22,7 @@ static void add_job(struct wait_sums *sums, double simulated_s, double recorded_
     sums->recorded_s += recorded_s;
 }
 
-/* A group counts by the root of its size, so that small teams matter, but less. */
+/* A group is weighted by the square root of its size, so that small teams matter, but less. */
 static double distance_of_groups(const struct wait_sums *groups, size_t count)
 {
     double sum = 0, weights = 0;

@@ -10,21 +10,7 @@
 /* A key that cannot be set with `*` is spelt out for each quota, but only in a tree this small. */
 enum { MOST_SPELT_OUT = 200 };
 
-/* The file lists quotas in the order of their ids. Returns the id after the last one. */
-static uint32_t find_nodes(struct move_maker *maker, const struct yaml *list, uint32_t id)
-{
-    struct yaml_items entries = yaml_as_list(list);
-
-    for (uint32_t i = 0; i < entries.count; i++) {
-        const struct yaml *entry = &entries.items[i];
-
-        maker->quotas[id].node = entry;
-        id = find_nodes(maker, yaml_get(entry, "children"), id + 1);
-    }
-    return id;
-}
-
-static void survey_jobs(struct move_maker *maker)
+static void note_jobs_and_borrowing(struct move_maker *maker)
 {
     const struct scenario *scenario = maker->scenario;
 
@@ -66,14 +52,13 @@ void maker_open(struct move_maker *maker, const double *concerns)
 
     if (!maker->restrictions)
         maker->restrictions = &none;
-    maker->tree = source_tree(maker->subject->source, &maker->subject->options, maker->arena,
-                              &(struct error){0});
+    maker->tree = subject_tree(maker->subject, maker->arena);
     maker->quotas = memory_zeroed(scenario->quota_count, sizeof *maker->quotas);
 
-    const struct yaml *quotas = yaml_get(maker->tree, "quotas");
-    find_nodes(maker, quotas, yaml_as_list(quotas).count != 1);
-    survey_jobs(maker);
+    const struct yaml **mappings = quota_mappings(maker->tree, scenario->quota_count, maker->arena);
+    note_jobs_and_borrowing(maker);
     for (uint32_t id = 0; id < scenario->quota_count; id++) {
+        maker->quotas[id].node = mappings[id];
         maker->quotas[id].concern = concerns ? concerns[id] : concern_of(maker->analysis, id);
         if (maker->quotas[id].largest_mgpus > 0)
             top_offer(&top, id, maker->quotas[id].concern);
@@ -94,7 +79,7 @@ const char *maker_name(const struct move_maker *maker, uint32_t place)
     return place == IN_EVERY_QUOTA ? "every quota" : maker->scenario->quotas[place].name;
 }
 
-/* For every quota, it is the last quota that stands for all. */
+/* For IN_EVERY_QUOTA, the last quota represents all of them. */
 const struct yaml *maker_written(const struct move_maker *maker, uint32_t place, const char *key)
 {
     if (place == IN_EVERY_QUOTA)

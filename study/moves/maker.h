@@ -15,7 +15,7 @@ struct quota_facts {
     const struct yaml *node;      /* its mapping; NULL for a root that the file leaves implied */
     unsigned priorities, modules; /* of its own jobs, as sets */
     int64_t largest_mgpus;        /* of the jobs in it and below it */
-    double concern;               /* from 0 to 1: how much of the trouble is in it */
+    double concern;               /* from 0 to 1: how much a change to it is likely to matter */
 };
 
 struct move_maker {

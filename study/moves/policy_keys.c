@@ -33,37 +33,37 @@ void moves_of_queues(struct move_maker *maker, double promise)
     }
 }
 
-/* Where the keys of one policy stand. */
-struct key_site {
+/* Where the keys of one policy are in the scenario. */
+struct key_location {
     uint32_t place;
     const char *path;  /* before the key */
     const char *title; /* the same in words: "the scheduler's" */
     double promise;
 };
 
-static void vary_policy(struct move_maker *maker, struct key_site site,
+static void vary_policy(struct move_maker *maker, struct key_location location,
                         const struct policy_spec *spec, const struct param_value *values);
 
 /* Setting a key of a group that is off also turns the group on. */
-static void vary_parts(struct move_maker *maker, struct key_site site,
+static void vary_parts(struct move_maker *maker, struct key_location location,
                        const struct param_spec *param, struct policy_list parts)
 {
-    site.path = arena_printf(maker->arena, "%s.%s", site.path, param->key);
-    site.title = arena_printf(maker->arena, "%s %s", site.title, param->key);
-    site.promise *= 0.6;
+    location.path = arena_printf(maker->arena, "%s.%s", location.path, param->key);
+    location.title = arena_printf(maker->arena, "%s %s", location.title, param->key);
+    location.promise *= 0.6;
     if (param->type == PARAM_GROUP)
-        vary_policy(maker, site, param->group, parts.count > 0 ? parts.items->values : NULL);
+        vary_policy(maker, location, param->group, parts.count > 0 ? parts.items->values : NULL);
     for (uint32_t row = 0; param->type == PARAM_TABLE && row < parts.count; row++) {
-        struct key_site own = site;
+        struct key_location own = location;
 
-        own.path = arena_printf(maker->arena, "%s.%u", site.path, row);
-        own.title = arena_printf(maker->arena, "%s %s", site.title, parts.items[row].name);
+        own.path = arena_printf(maker->arena, "%s.%u", location.path, row);
+        own.title = arena_printf(maker->arena, "%s %s", location.title, parts.items[row].name);
         vary_policy(maker, own, param->group, parts.items[row].values);
     }
 }
 
 /* With no `values`, each key has its default. */
-static void vary_policy(struct move_maker *maker, struct key_site site,
+static void vary_policy(struct move_maker *maker, struct key_location location,
                         const struct policy_spec *spec, const struct param_value *values)
 {
     for (size_t i = 0; i < spec->param_count; i++) {
@@ -71,15 +71,15 @@ static void vary_policy(struct move_maker *maker, struct key_site site,
         struct param_value present =
             values ? values[i] : (struct param_value){.number = param->initial};
         struct value_list tries = param_values(maker, param, &present);
-        const char *key = arena_printf(maker->arena, "%s.%s", site.path, param->key);
+        const char *key = arena_printf(maker->arena, "%s.%s", location.path, param->key);
 
         for (size_t k = 0; k < tries.count; k++)
-            maker_add(maker, site.place, site.promise,
-                      maker_set(maker, site.place, key, tries.items[k], "set %s %s to %s",
-                                site.title, param->key, tries.items[k]));
+            maker_add(maker, location.place, location.promise,
+                      maker_set(maker, location.place, key, tries.items[k], "set %s %s to %s",
+                                location.title, param->key, tries.items[k]));
         if (param->group && (param->role == PARAM_IS_CHOICE ||
                              (param->role == PARAM_IS_FACT && maker->varies_facts)))
-            vary_parts(maker, site, param, present.items);
+            vary_parts(maker, location, param, present.items);
     }
 }
 
@@ -101,7 +101,7 @@ void moves_of_scheduler(struct move_maker *maker, double promise)
 
         if (!is_unused_queue(scenario, part->spec))
             vary_policy(maker,
-                        (struct key_site){AT_THE_TOP, "scheduler", "the scheduler's", promise},
+                        (struct key_location){AT_THE_TOP, "scheduler", "the scheduler's", promise},
                         part->spec, part->values);
     }
     for (size_t i = 0; ops->quota_spec && i < maker->place_count; i++) {
@@ -109,7 +109,7 @@ void moves_of_scheduler(struct move_maker *maker, double promise)
         const char *title = arena_printf(maker->arena, "%s's", maker_name(maker, place));
         uint32_t quota = place == IN_EVERY_QUOTA ? scenario->quota_count - 1 : place;
 
-        vary_policy(maker, (struct key_site){place, ops->spec.name, title, promise},
+        vary_policy(maker, (struct key_location){place, ops->spec.name, title, promise},
                     ops->quota_spec, scenario->quotas[quota].own.values);
     }
 }

@@ -97,7 +97,8 @@ static bool keys_overlap(const char *kept, const char *key)
     return true;
 }
 
-/* A module's default stands both at the top and on quotas, and either can undo the other. */
+/* A module's default can be set at the top and on a quota, and either setting can undo the other.
+ */
 bool restrictions_fix(const struct restrictions *restrictions, const char *quota, const char *key)
 {
     for (size_t i = 0; i < restrictions->kept.count; i++) {

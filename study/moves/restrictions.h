@@ -7,7 +7,7 @@
 #include "input/site/export.h"
 #include "study/simulation.h"
 
-/* A path, parted as that of a struct adjustment is. */
+/* A path in two parts, like that of a struct adjustment. */
 struct kept_path {
     const char *quota, *key;
 };

@@ -8,7 +8,7 @@
 #include "study/moves/param_values.h"
 
 /* One rule in one place. */
-struct rule_site {
+struct rule_location {
     struct move_maker *maker;
     const struct preempt_ops *ops;
     uint32_t place;
@@ -16,22 +16,24 @@ struct rule_site {
 };
 
 /* ZONE_COUNT where the rule does not say where its victims are. */
-static enum victim_zone zone_of(const struct rule_site *site)
+static enum victim_zone zone_of(const struct rule_location *location)
 {
-    const struct policy_spec *spec = &site->ops->spec;
-    struct param_value *values = arena_alloc(site->maker->arena, spec->param_count, sizeof *values);
+    const struct policy_spec *spec = &location->ops->spec;
+    struct param_value *values =
+        arena_alloc(location->maker->arena, spec->param_count, sizeof *values);
 
     for (size_t i = 0; i < spec->param_count; i++)
         values[i].number = spec->params[i].initial;
-    return site->ops->bound ? site->ops->bound(&(struct policy){spec, spec->name, values}).zone
-                            : ZONE_COUNT;
+    return location->ops->bound
+               ? location->ops->bound(&(struct policy){spec, spec->name, values}).zone
+               : ZONE_COUNT;
 }
 
 /* Could the rule ever have a preemptor and a victim there? */
-static bool can_act(const struct rule_site *site, uint32_t place)
+static bool can_act(const struct rule_location *location, uint32_t place)
 {
-    const struct scenario *scenario = site->maker->scenario;
-    enum victim_zone zone = zone_of(site);
+    const struct scenario *scenario = location->maker->scenario;
+    enum victim_zone zone = zone_of(location);
     uint32_t end = place == IN_EVERY_QUOTA ? scenario->quota_count : place + 1;
 
     for (uint32_t id = place == IN_EVERY_QUOTA ? 0 : place; id < end; id++) {
@@ -39,7 +41,7 @@ static bool can_act(const struct rule_site *site, uint32_t place)
                                ? !quota_is_leaf(scenario->quotas, id)
                                : zone == ZONE_OWN_QUOTA || zone == ZONE_COUNT || id != ROOT_QUOTA;
 
-        if (site->maker->quotas[id].priorities && has_victims)
+        if (location->maker->quotas[id].priorities && has_victims)
             return true;
     }
     return false;
@@ -53,12 +55,12 @@ static bool is_on(const struct scenario *scenario, const char *key)
 }
 
 /* " for priority 6-9 against priority 1-4, only on DLC", and then any key of the rule's own. */
-static const char *describe_keys(const struct rule_site *site, const char *value)
+static const char *describe_keys(const struct rule_location *location, const char *value)
 {
     static const char *const phrases[RULE_OWN_KEYS] = {"for priority", "against priority",
                                                        "only on"};
-    struct arena *arena = site->maker->arena;
-    const struct policy_spec *spec = &site->ops->spec;
+    struct arena *arena = location->maker->arena;
+    const struct policy_spec *spec = &location->ops->spec;
     const struct yaml *map = yaml_read_value("rule", value, arena, &(struct error){0});
     const char *words = "";
 
@@ -72,25 +74,26 @@ static const char *describe_keys(const struct rule_site *site, const char *value
             words = arena_printf(arena, "%s, with %s ", words, spec->params[i].key);
         for (uint32_t k = 0; k < items.count; k++)
             words = arena_printf(arena, "%s%s%s", words, list_joint(k, items.count),
-                                 maker_text(site->maker, &items.items[k]));
+                                 maker_text(location->maker, &items.items[k]));
     }
     return words;
 }
 
-/* A rule that takes from borrowers comes with borrowing, and one that needs a key comes with it. */
-static void add_rule(const struct rule_site *site, const char *value, double promise)
+/* A rule that takes from borrowers also turns borrowing on. A rule that needs a key also sets it.
+ */
+static void add_rule(const struct rule_location *location, const char *value, double promise)
 {
-    struct move_maker *maker = site->maker;
-    const struct policy_spec *spec = &site->ops->spec;
+    struct move_maker *maker = location->maker;
+    const struct policy_spec *spec = &location->ops->spec;
     const char *key = arena_printf(maker->arena, "preemption.%s", spec->name);
-    const char *name = maker_name(maker, site->place);
+    const char *name = maker_name(maker, location->place);
     bool is_off = strcmp(value, "off") == 0;
-    enum victim_zone zone = zone_of(site);
+    enum victim_zone zone = zone_of(location);
     struct adjustment all[3];
     size_t count = 0;
 
     if (!is_off && !maker->has_borrowing && (zone == ZONE_OVER_SHARE || zone == ZONE_CLAIMED)) {
-        if (site->place != IN_EVERY_QUOTA)
+        if (location->place != IN_EVERY_QUOTA)
             return;
         all[count++] = adjustment_of_free_borrowing(maker);
     }
@@ -98,24 +101,27 @@ static void add_rule(const struct rule_site *site, const char *value, double pro
         all[count++] =
             maker_set(maker, AT_THE_TOP, arena_printf(maker->arena, "scheduler.%s", spec->needs),
                       "on", "set the scheduler's %s to on", spec->needs);
-    all[count++] = maker_set(maker, site->place, key, value, "turn %s %s in %s%s",
-                             is_off ? "off" : "on", spec->name, name, describe_keys(site, value));
-    maker_add_all(maker, site->place, site->promise * promise, all, count);
+    all[count++] =
+        maker_set(maker, location->place, key, value, "turn %s %s in %s%s", is_off ? "off" : "on",
+                  spec->name, name, describe_keys(location, value));
+    maker_add_all(maker, location->place, location->promise * promise, all, count);
 }
 
-/* A rule begins with all jobs, or with a line between two priorities. Where there are notebooks or
- * services, it is also tried on training alone, which starts again after an eviction.
+/* A new rule applies to all jobs, or lets the priorities from some level up preempt those below.
+ * Where there are notebooks or services, it is also tried on training alone, which starts again
+ * after an eviction.
  */
-static void turn_on(const struct rule_site *site)
+static void turn_on(const struct rule_location *location)
 {
-    struct move_maker *maker = site->maker;
-    bool is_for_all = site->place == IN_EVERY_QUOTA || maker->place_count == 1;
+    struct move_maker *maker = location->maker;
+    bool is_for_all = location->place == IN_EVERY_QUOTA || maker->place_count == 1;
     bool has_others = set_has(maker->modules, MODULE_DLC) && maker->modules != 1U << MODULE_DLC;
-    unsigned priorities = is_for_all ? maker->priorities : maker->quotas[site->place].priorities;
+    unsigned priorities =
+        is_for_all ? maker->priorities : maker->quotas[location->place].priorities;
 
-    add_rule(site, "on", 1);
+    add_rule(location, "on", 1);
     if (has_others)
-        add_rule(site, "{modules: [DLC]}", 1);
+        add_rule(location, "{modules: [DLC]}", 1);
     for (unsigned lowest = MIN_PRIORITY + 1; lowest <= MAX_PRIORITY; lowest++) {
         if (!set_has(priorities, lowest))
             continue;
@@ -124,39 +130,40 @@ static void turn_on(const struct rule_site *site)
                                            priority_range_text(maker, MIN_PRIORITY, lowest - 1));
         const char *both = arena_printf(maker->arena, "priority: %s, %s",
                                         priority_range_text(maker, lowest, MAX_PRIORITY), victims);
-        double promise = site->ops->exempts_preemptors ? 1 : 0.4;
+        double promise = location->ops->exempts_preemptors ? 1 : 0.4;
 
-        add_rule(site, arena_printf(maker->arena, "{%s}", both), promise);
+        add_rule(location, arena_printf(maker->arena, "{%s}", both), promise);
         if (has_others)
-            add_rule(site, arena_printf(maker->arena, "{%s, modules: [DLC]}", both), promise);
-        add_rule(site, arena_printf(maker->arena, "{%s}", victims), 0.4);
+            add_rule(location, arena_printf(maker->arena, "{%s, modules: [DLC]}", both), promise);
+        add_rule(location, arena_printf(maker->arena, "{%s}", victims), 0.4);
     }
 }
 
-static void vary_keys(const struct rule_site *site, const struct policy *rule)
+static void vary_keys(const struct rule_location *location, const struct policy *rule)
 {
-    struct move_maker *maker = site->maker;
-    const struct yaml *node = yaml_get(maker_written(maker, site->place, "preemption"), rule->name);
+    struct move_maker *maker = location->maker;
+    const struct yaml *node =
+        yaml_get(maker_written(maker, location->place, "preemption"), rule->name);
 
     for (size_t i = 0; i < rule->spec->param_count; i++) {
         const struct param_spec *param = &rule->spec->params[i];
         struct value_list tries = param_values(maker, param, &rule->values[i]);
 
         for (size_t k = 0; k < tries.count; k++)
-            add_rule(site, maker_mapping_with(maker, node, param->key, tries.items[k]), 0.6);
+            add_rule(location, maker_mapping_with(maker, node, param->key, tries.items[k]), 0.6);
     }
 }
 
 /* The rule as a quota there has it, or NULL. */
-static const struct policy *find_rule(const struct rule_site *site, bool *has_any)
+static const struct policy *find_rule(const struct rule_location *location, bool *has_any)
 {
-    const struct scenario *scenario = site->maker->scenario;
-    bool is_for_all = site->place == IN_EVERY_QUOTA;
-    uint32_t end = is_for_all ? scenario->quota_count : site->place + 1;
+    const struct scenario *scenario = location->maker->scenario;
+    bool is_for_all = location->place == IN_EVERY_QUOTA;
+    uint32_t end = is_for_all ? scenario->quota_count : location->place + 1;
     const struct policy *rule = NULL;
 
-    for (uint32_t id = is_for_all ? 0 : site->place; id < end; id++) {
-        rule = policy_list_find(scenario->quotas[id].rules, site->ops->spec.name);
+    for (uint32_t id = is_for_all ? 0 : location->place; id < end; id++) {
+        rule = policy_list_find(scenario->quotas[id].rules, location->ops->spec.name);
         *has_any |= rule != NULL;
     }
     return rule;
@@ -168,18 +175,18 @@ void moves_of_rules(struct move_maker *maker, double promise)
 
     for (size_t i = 0; i < maker->place_count; i++) {
         for (size_t k = 0; k < rules.count; k++) {
-            struct rule_site site = {maker, (const struct preempt_ops *)rules.items[k],
-                                     maker->places[i], promise};
+            struct rule_location location = {maker, (const struct preempt_ops *)rules.items[k],
+                                             maker->places[i], promise};
             bool has_any = false;
-            const struct policy *rule = find_rule(&site, &has_any);
+            const struct policy *rule = find_rule(&location, &has_any);
 
-            if (!can_act(&site, site.place))
+            if (!can_act(&location, location.place))
                 continue;
             if (has_any)
-                add_rule(&site, "off", 1);
+                add_rule(&location, "off", 1);
             if (rule)
-                vary_keys(&site, rule);
-            turn_on(&site);
+                vary_keys(&location, rule);
+            turn_on(&location);
         }
     }
 }

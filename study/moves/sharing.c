@@ -30,7 +30,7 @@ static void vary_borrow(struct move_maker *maker, uint32_t place, double promise
 static void vary_lend(struct move_maker *maker, uint32_t place, double promise)
 {
     static const char *const shares[] = {"0%", "50%", "75%", "100%"};
-    /* A quota that does not wait may still be the one that needs its GPUs kept. */
+    /* A limit on lending can also help a quota whose jobs do not wait now. */
     uint32_t concern = place == IN_EVERY_QUOTA ? place : AT_THE_TOP;
 
     for (size_t i = 0; i < COUNT_OF(shares) - !maker_written(maker, place, "lend"); i++)

@@ -65,23 +65,8 @@ static bool check_some_value_is_valid(const struct plan *plan, struct error *err
 static void write_recipe(struct plan *plan, const struct plan_request *request)
 {
     struct subject answer = plan_subject(request, plan, plan->search.answer->value, &plan->arena);
-    const struct variant *variant = subject_variant(&answer);
-    size_t variant_count = variant ? variant->setting_count : 0;
-    size_t count = variant_count + answer.options.setting_count, first = count;
-    struct setting *recipe = arena_alloc(&plan->arena, count, sizeof *recipe);
-    struct intern paths = {0};
 
-    for (size_t i = count; i-- > 0;) {
-        struct setting own =
-            i < variant_count ? variant->settings[i] : answer.options.settings[i - variant_count];
-
-        if (intern_add(&paths, own.path, strlen(own.path)) == count - first)
-            recipe[--first] = (struct setting){arena_string(&plan->arena, own.path),
-                                               arena_string(&plan->arena, own.value)};
-    }
-    plan->recipe = recipe + first;
-    plan->recipe_count = count - first;
-    intern_free(&paths);
+    plan->recipe = subject_settings(&answer, &plan->arena, &plan->recipe_count);
 }
 
 static bool has_only_upper_bounds(const struct plan_search *search)

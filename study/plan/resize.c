@@ -8,25 +8,12 @@
 
 #define MOST_PERCENT 1000
 
-static void list_quotas(struct written_tree *tree, struct yaml_items list, uint32_t *next)
-{
-    for (uint32_t i = 0; i < list.count; i++) {
-        tree->quotas[(*next)++] = &list.items[i];
-        list_quotas(tree, yaml_as_list(yaml_get(&list.items[i], "children")), next);
-    }
-}
-
 struct written_tree written_tree_of(const struct subject *subject, const struct scenario *base,
                                     struct arena *arena)
 {
-    struct written_tree tree = {
-        subject, base, source_tree(subject->source, &subject->options, arena, &(struct error){0}),
-        arena_alloc(arena, base->quota_count, sizeof *tree.quotas)};
-    struct yaml_items top_level = yaml_as_list(yaml_get(tree.top, "quotas"));
-    uint32_t next = top_level.count != 1;
+    const struct yaml *top = subject_tree(subject, arena);
 
-    list_quotas(&tree, top_level, &next);
-    return tree;
+    return (struct written_tree){subject, base, top, quota_mappings(top, base->quota_count, arena)};
 }
 
 static bool path_sizes_root(const char *path, const struct scenario *base)

@@ -100,8 +100,7 @@ static struct varied describe_setting(const char *path, struct arena *arena)
 static struct varied describe_path(const struct plan_request *request,
                                    const struct scenario *scenario, struct arena *arena)
 {
-    const struct yaml *top =
-        source_tree(request->subject.source, &request->subject.options, arena, &(struct error){0});
+    const struct yaml *top = subject_tree(&request->subject, arena);
     bool has_pools = yaml_as_list(yaml_get(top, "pools")).count > 0;
     bool is_plain_number = !request->range.is_duration && !request->range.suffix[0];
     struct varied varied;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "report/analysis/common/attempt_usage.h"
 #include "report/analysis/story/cause.h"
 #include "study/advise/symptoms.h"
 #include "study/remedy/side_effects.h"
@@ -19,7 +20,7 @@ struct replayed {
     struct side_effects others; /* only if it helps */
 };
 
-struct ranked {
+struct helpful_change {
     const struct tuned *tuned;
     struct replayed run;
 };
@@ -34,7 +35,7 @@ static bool is_help(const struct job_result *before, const struct job_result *af
     if (before->first_start_s == NO_TIME_S || after->first_start_s < before->first_start_s)
         return true;
     return after->first_start_s == before->first_start_s && after->wait_s < before->wait_s &&
-           (!job_was_stopped(after) || after->outcome == before->outcome);
+           (!outcome_is_early(after->outcome) || after->outcome == before->outcome);
 }
 
 static void measure(void *context, const struct sample_run *run, double *figures)
@@ -46,8 +47,8 @@ static void measure(void *context, const struct sample_run *run, double *figures
     if (changed->job_count == base->job_count) {
         replayed.job = changed->jobs[remedies->job];
         replayed.helps = is_help(&base->jobs[remedies->job], &replayed.job);
-        replayed.stops_job =
-            job_was_stopped(&replayed.job) && !job_was_stopped(&base->jobs[remedies->job]);
+        replayed.stops_job = outcome_is_early(replayed.job.outcome) &&
+                             !outcome_is_early(base->jobs[remedies->job].outcome);
     }
     if (replayed.helps)
         replayed.others = side_effects_of(base, changed, remedies->job);
@@ -93,13 +94,13 @@ static double *concerns_of(const struct story *story)
 }
 
 /* Enter each single change in the tuner once, the most likely first. */
-static void list_changes(struct tuner *tuner, const struct remedy_task *task)
+static void list_changes(struct tuner *tuner, const struct remedy_request *request)
 {
-    struct analysis *analysis = analysis_create(task->story->record, WITHOUT_WASTE);
-    double *concerns = concerns_of(task->story);
+    struct analysis *analysis = analysis_create(request->story->record, WITHOUT_WASTE);
+    double *concerns = concerns_of(request->story);
     move_list moves = {0};
 
-    likely_changes(&(struct change_request){&task->subject, analysis, .concerns = concerns},
+    likely_changes(&(struct change_query){&request->subject, analysis, .concerns = concerns},
                    &tuner->arena, &moves);
     for (size_t i = 0; i < moves.count; i++)
         if (moves.items[i].adds.count == 1)
@@ -114,7 +115,7 @@ static void list_changes(struct tuner *tuner, const struct remedy_task *task)
  */
 static size_t replay_changes(struct tuner *tuner)
 {
-    size_t budget = tuner->task.budget, untried = 0;
+    size_t budget = tuner->request.budget, untried = 0;
 
     for (size_t next = 1;
          next < tuner->all.count && tuner->runs < budget && !tuner->is_interrupted;) {
@@ -137,7 +138,7 @@ static bool denies_service(const struct replayed *run)
 /* docs/explain.md states this order. */
 static int compare_ranks(const void *left, const void *right)
 {
-    const struct ranked *a = left, *b = right;
+    const struct helpful_change *a = left, *b = right;
     const double differences[] = {
         (double)denies_service(&a->run) - denies_service(&b->run),
         (double)a->run.job.wait_s - b->run.job.wait_s,
@@ -154,20 +155,20 @@ static int compare_ranks(const void *left, const void *right)
 
 static void keep_remedies(struct remedies *remedies, const struct tuner *tuner)
 {
-    struct ranked *ranked = memory_zeroed(tuner->all.count, sizeof *ranked);
+    struct helpful_change *helpful = memory_zeroed(tuner->all.count, sizeof *helpful);
     struct intern keys = {0};
     size_t count = 0;
 
     for (size_t i = 1; i < tuner->all.count; i++) {
         if (!tuned_has_depth(tuner->all.items[i], 1))
             continue;
-        ranked[count].tuned = tuner->all.items[i];
-        memcpy(&ranked[count].run, ranked[count].tuned->figures, sizeof ranked->run);
-        count += ranked[count].run.helps;
+        helpful[count].tuned = tuner->all.items[i];
+        memcpy(&helpful[count].run, helpful[count].tuned->figures, sizeof helpful->run);
+        count += helpful[count].run.helps;
     }
-    qsort(ranked, count, sizeof *ranked, compare_ranks);
+    qsort(helpful, count, sizeof *helpful, compare_ranks);
     for (size_t i = 0; i < count; i++) {
-        const struct adjustment *change = ranked[i].tuned->changes.items;
+        const struct adjustment *change = helpful[i].tuned->changes.items;
         size_t known = keys.keys.count;
         bool is_alternative = intern_add(&keys, change->key, strlen(change->key)) < known;
 
@@ -175,39 +176,41 @@ static void keep_remedies(struct remedies *remedies, const struct tuner *tuner)
                                                    settings_copy(&remedies->arena, change->settings,
                                                                  change->setting_count),
                                                    change->setting_count, is_alternative,
-                                                   ranked[i].run.job, ranked[i].run.others});
+                                                   helpful[i].run.job, helpful[i].run.others});
     }
     intern_free(&keys);
-    free(ranked);
+    free(helpful);
 }
 
-bool remedies_find(struct remedies *remedies, const struct remedy_task *task, struct error *error)
+bool remedies_find(struct remedies *remedies, const struct remedy_request *request,
+                   struct error *error)
 {
-    const struct record *record = task->story->record;
+    const struct record *record = request->story->record;
     struct sample sample = {.seed = record->scenario->seed, .part = PART_WHOLE};
-    struct tuning_task tuning = {.subject = task->subject,
-                                 .samples = &sample,
-                                 .sample_count = 1,
-                                 .width = sizeof(struct replayed) / sizeof(double) + 1,
-                                 .measure = measure,
-                                 .admits = has_same_jobs,
-                                 .context = remedies,
-                                 .budget = task->budget,
-                                 .thread_pool = task->thread_pool,
-                                 .heeds_signals = true};
+    struct tuning_request tuning = {.subject = request->subject,
+                                    .samples = &sample,
+                                    .sample_count = 1,
+                                    .width = sizeof(struct replayed) / sizeof(double) + 1,
+                                    .measure = measure,
+                                    .admits = has_same_jobs,
+                                    .context = remedies,
+                                    .budget = request->budget,
+                                    .thread_pool = request->thread_pool,
+                                    .heeds_signals = true};
     struct tuner tuner;
 
-    *remedies = (struct remedies){.record = record, .job = task->story->job};
+    *remedies = (struct remedies){.record = record, .job = request->story->job};
     if (!job_needs_remedy(&record->jobs[remedies->job]))
         return true;
-    if (tuning.budget == 0 && !tuner_default_budget(&task->subject, sample, &tuning.budget, error))
+    if (tuning.budget == 0 &&
+        !tuner_default_budget(&request->subject, sample, &tuning.budget, error))
         return false;
 
     bool ok = tuner_begin(&tuner, &tuning, error);
     if (ok) {
-        list_changes(&tuner, task);
+        list_changes(&tuner, request);
         /* Progress counts up to the budget, so that must not be more than the runs to make. */
-        tuner.task.budget = (size_t)min64((int64_t)tuning.budget, (int64_t)tuner.all.count);
+        tuner.request.budget = (size_t)min64((int64_t)tuning.budget, (int64_t)tuner.all.count);
         remedies->untried = replay_changes(&tuner);
         remedies->effort = tuner_effort(&tuner);
         remedies->effort.budget = tuning.budget;

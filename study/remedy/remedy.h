@@ -7,7 +7,7 @@
 #include "study/simulation.h"
 #include "study/thread_pool.h"
 
-struct remedy_task {
+struct remedy_request {
     struct subject subject;
     const struct story *story; /* of the job, in a run of the subject */
     size_t budget;             /* in runs; 0: the default */
@@ -15,7 +15,8 @@ struct remedy_task {
 };
 
 /* Call remedies_free whether or not this succeeds. The result borrows the story's record. */
-bool remedies_find(struct remedies *remedies, const struct remedy_task *task, struct error *error);
+bool remedies_find(struct remedies *remedies, const struct remedy_request *request,
+                   struct error *error);
 void remedies_free(struct remedies *remedies);
 
 #endif

@@ -6,11 +6,6 @@ struct wait_change {
     int64_t rise_s, job_count;
 };
 
-bool job_was_stopped(const struct job_result *result)
-{
-    return result->outcome > OUTCOME_COMPLETED && result->outcome < OUTCOME_RUNNING;
-}
-
 static double mean_rise_s(struct wait_change change)
 {
     return change.job_count > 0 ? (double)change.rise_s / (double)change.job_count : 0;
@@ -49,7 +44,7 @@ struct side_effects side_effects_of(const struct record *base, const struct reco
         effects.evictions += (int64_t)after->preemptions - before->preemptions;
         effects.unstarted +=
             before->first_start_s != NO_TIME_S && after->first_start_s == NO_TIME_S;
-        effects.stopped += job_was_stopped(after) && !job_was_stopped(before);
+        effects.stopped += outcome_is_early(after->outcome) && !outcome_is_early(before->outcome);
         if (before->outcome == OUTCOME_REJECTED || after->outcome == OUTCOME_REJECTED)
             continue;
         effects.delayed += rise_s > 0;

@@ -7,7 +7,4 @@
 struct side_effects side_effects_of(const struct record *base, const struct record *changed,
                                     uint32_t left_out);
 
-/* Did an eviction, an interruption or a timeout end the job? */
-bool job_was_stopped(const struct job_result *result);
-
 #endif

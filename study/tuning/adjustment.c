@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/heap.h"
-#include "base/intern.h"
 #include "base/units.h"
 #include "input/edit.h"
 
@@ -46,7 +45,6 @@ struct setting_list adjustments_settings(struct setting_list first, struct adjus
                                          struct arena *arena)
 {
     VEC(struct setting) all = {0};
-    struct intern paths = {0};
 
     for (size_t i = 0; i < first.count; i++)
         vec_push(&all, first.items[i]);
@@ -54,14 +52,10 @@ struct setting_list adjustments_settings(struct setting_list first, struct adjus
         for (size_t k = 0; k < list.items[i].setting_count; k++)
             vec_push(&all, list.items[i].settings[k]);
 
-    struct setting *end = (struct setting *)arena_alloc(arena, all.count, sizeof *end) + all.count;
-    size_t count = 0;
-    for (size_t i = all.count; i-- > 0;)
-        if (intern_add(&paths, all.items[i].path, strlen(all.items[i].path)) == count)
-            *(end - ++count) = all.items[i];
-    intern_free(&paths);
+    struct setting_list kept = {.count = all.count};
+    kept.items = settings_in_effect(arena, all.items, &kept.count);
     free(all.items);
-    return (struct setting_list){end - count, count};
+    return kept;
 }
 
 void moves_sort(move_list *moves)

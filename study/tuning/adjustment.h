@@ -46,7 +46,7 @@ struct setting_list {
     size_t count;
 };
 
-/* The settings of `first`, and then those of `list`. Of two with one path, the later stays. */
+/* Copies of the settings of `first`, and then of `list`. Of two with one path, the later stays. */
 struct setting_list adjustments_settings(struct setting_list first, struct adjustments list,
                                          struct arena *arena);
 

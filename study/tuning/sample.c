@@ -17,7 +17,7 @@ uint32_t sample_find_middle(const struct scenario *scenario, uint32_t least,
 
     for (uint32_t job = 0; job < scenario->table.count; job++)
         total += is_counted(scenario, job, counts);
-    /* Jobs of one second stay together, since `measure` cannot part them. */
+    /* Jobs of one second stay together, since `measure` cannot separate them. */
     for (uint32_t job = 0; job < scenario->table.count; job++) {
         uint32_t smaller = (uint32_t)min64(before, total - before);
 
@@ -45,7 +45,6 @@ static bool choose_part(struct scenario *scenario, struct sample sample, struct 
     }
     scenario->measure.to_s = middle_s;
     scenario->table.count = sample.middle_job;
-    scenario->table.service_count = 0; /* only reports use them, and they list later jobs */
     return true;
 }
 

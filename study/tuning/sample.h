@@ -17,13 +17,14 @@ struct sample {
     uint32_t middle_job; /* the first job of the second half; unused for PART_WHOLE */
 };
 
-/* The job that parts the measured jobs into two halves by their submit times. It is NO_ID if either
- * half would have fewer than `least` jobs. `counts` says which jobs count, and NULL counts all.
+/* The job that divides the measured jobs into two halves by their submit times. It is NO_ID if
+ * either half would have fewer than `least` jobs. `counts` says which jobs count, and NULL counts
+ * all.
  */
 uint32_t sample_find_middle(const struct scenario *scenario, uint32_t least,
                             bool (*counts)(const struct scenario *scenario, uint32_t job));
 
-/* It must not move while it holds a run. */
+/* It points into itself, so it must not be moved or copied. */
 struct sample_run {
     struct simulation simulation; /* its scenario is whole, and its record is of `part` */
     struct scenario part;

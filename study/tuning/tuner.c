@@ -8,7 +8,7 @@
 /* The default budget, in the units of `cost_of`, and its bounds in runs. */
 enum { DEFAULT_COST = 60000000, LEAST_DEFAULT_RUNS = 60, MOST_DEFAULT_RUNS = 20000 };
 
-/* A run is hopeless once it is this many times as long as the base's, in job time or in steps. */
+/* A run is stopped once it is this many times as long as the base's, in job time or in steps. */
 enum { HOPELESS_JOB_TIMES = 2, HOPELESS_STEP_TIMES = 8, SPARE_STEPS = 100000 };
 
 enum run_state { RUN_NOT_MADE, RUN_MADE, RUN_FAILED };
@@ -28,7 +28,7 @@ struct batch {
 
 static bool is_told_to_stop(const struct tuner *tuner)
 {
-    return tuner->task.heeds_signals && stop_signals_are_pending(&tuner->stops);
+    return tuner->request.heeds_signals && stop_signals_are_pending(&tuner->stops);
 }
 
 struct subject tuner_subject(const struct tuner *tuner, const struct tuned *tuned,
@@ -36,7 +36,7 @@ struct subject tuner_subject(const struct tuner *tuner, const struct tuned *tune
 {
     struct setting_list own = adjustments_settings((struct setting_list){0}, tuned->changes, arena);
 
-    return subject_with(&tuner->task.subject, own.items, own.count, arena);
+    return subject_with(&tuner->request.subject, own.items, own.count, arena);
 }
 
 /* The order of the changes plays no part in the key. */
@@ -92,7 +92,7 @@ static bool make_run(void *context, size_t item)
 {
     struct planned_run *planned = &((struct batch *)context)->runs.items[item];
     struct tuner *tuner = planned->tuner;
-    const struct tuning_task *task = &tuner->task;
+    const struct tuning_request *request = &tuner->request;
     bool is_base = planned->tuned->number == 0;
 
     if (!is_base && is_told_to_stop(tuner))
@@ -106,8 +106,9 @@ static bool make_run(void *context, size_t item)
     struct sample_run run;
     struct error error;
 
-    if (sample_run(&run, &subject, task->samples[planned->sample], &options, &error)) {
-        task->measure(task->context, &run, planned->tuned->figures + planned->sample * task->width);
+    if (sample_run(&run, &subject, request->samples[planned->sample], &options, &error)) {
+        request->measure(request->context, &run,
+                         planned->tuned->figures + planned->sample * request->width);
         planned->state = RUN_MADE;
         if (is_base)
             tuner->limits[planned->sample] = limit_of(&run.part, effort);
@@ -126,17 +127,17 @@ static bool make_run(void *context, size_t item)
 static void watch_batch(void *context, size_t done, size_t total)
 {
     const struct tuner *tuner = context;
-    const struct thread_pool *outer = tuner->task.thread_pool;
+    const struct thread_pool *outer = tuner->request.thread_pool;
 
     (void)total;
     if (outer->watch)
-        outer->watch(outer->context, tuner->runs + done, tuner->task.budget);
+        outer->watch(outer->context, tuner->runs + done, tuner->request.budget);
 }
 
 static void plan_runs(struct batch *batch, struct tuned *tuned, uint32_t depth)
 {
     tuned->figures =
-        memory_resize(tuned->figures, depth * batch->tuner->task.width, sizeof *tuned->figures);
+        memory_resize(tuned->figures, depth * batch->tuner->request.width, sizeof *tuned->figures);
     for (uint32_t sample = tuned->depth; sample < depth; sample++)
         vec_push(&batch->runs, (struct planned_run){batch->tuner, tuned, .sample = sample});
 }
@@ -144,7 +145,7 @@ static void plan_runs(struct batch *batch, struct tuned *tuned, uint32_t depth)
 static void run_batch(struct batch *batch)
 {
     struct tuner *tuner = batch->tuner;
-    struct thread_pool pool = {tuner->task.thread_pool->threads, watch_batch, tuner};
+    struct thread_pool pool = {tuner->request.thread_pool->threads, watch_batch, tuner};
 
     if (batch->runs.count > 0)
         thread_pool_run(&pool, batch->runs.count, make_run, batch);
@@ -158,19 +159,19 @@ static void run_batch(struct batch *batch)
     tuner->is_interrupted |= is_told_to_stop(tuner);
 }
 
-bool tuner_begin(struct tuner *tuner, const struct tuning_task *task, struct error *error)
+bool tuner_begin(struct tuner *tuner, const struct tuning_request *request, struct error *error)
 {
     struct batch batch = {.tuner = tuner};
     bool ok = true;
 
-    *tuner = (struct tuner){.task = *task};
-    if (task->heeds_signals)
+    *tuner = (struct tuner){.request = *request};
+    if (request->heeds_signals)
         tuner->stops = stop_signals_defer();
-    tuner->limits = arena_alloc(&tuner->arena, task->sample_count, sizeof *tuner->limits);
+    tuner->limits = arena_alloc(&tuner->arena, request->sample_count, sizeof *tuner->limits);
 
     struct tuned *base = tuner_find(tuner, (struct adjustments){0});
     base->is_checked = true;
-    plan_runs(&batch, base, task->sample_count);
+    plan_runs(&batch, base, request->sample_count);
     run_batch(&batch);
     for (size_t i = 0; i < batch.runs.count; i++) {
         if (ok && batch.runs.items[i].error) {
@@ -187,9 +188,9 @@ void tuner_release_signals(struct tuner *tuner)
 {
     sigset_t interrupt;
 
-    if (!tuner->task.heeds_signals)
+    if (!tuner->request.heeds_signals)
         return;
-    tuner->task.heeds_signals = false;
+    tuner->request.heeds_signals = false;
     sigemptyset(&interrupt);
     sigaddset(&interrupt, SIGINT);
     sigtimedwait(&interrupt, NULL, &(struct timespec){0});
@@ -209,16 +210,17 @@ void tuner_end(struct tuner *tuner)
 static bool check_one(void *context, size_t item)
 {
     const struct batch *batch = context;
-    const struct tuning_task *task = &batch->tuner->task;
+    const struct tuning_request *request = &batch->tuner->request;
     struct tuned *tuned = batch->runs.items[item].tuned;
     struct arena arena = {0};
     struct subject changed = tuner_subject(batch->tuner, tuned, &arena);
-    struct subject seeded = subject_under_seed(&changed, task->samples[0].seed);
+    struct subject seeded = subject_under_seed(&changed, request->samples[0].seed);
     struct simulation simulation;
     struct error error;
 
-    tuned->is_void = !simulation_load(&simulation, &seeded, &error) ||
-                     (task->admits && !task->admits(task->context, &seeded, simulation.scenario));
+    tuned->is_void =
+        !simulation_load(&simulation, &seeded, &error) ||
+        (request->admits && !request->admits(request->context, &seeded, simulation.scenario));
     simulation_end(&simulation);
     arena_free(&arena);
     return !is_told_to_stop(batch->tuner);
@@ -234,7 +236,7 @@ void tuner_check(struct tuner *tuner, struct tuned *const *list, size_t count)
         list[i]->is_checked = true;
     }
     if (batch.runs.count > 0)
-        thread_pool_run(&(struct thread_pool){.threads = tuner->task.thread_pool->threads},
+        thread_pool_run(&(struct thread_pool){.threads = tuner->request.thread_pool->threads},
                         batch.runs.count, check_one, &batch);
     tuner->is_interrupted |= is_told_to_stop(tuner);
     free(batch.runs.items);
@@ -246,7 +248,7 @@ void tuner_run(struct tuner *tuner, struct tuned *const *list, size_t count, uin
     struct batch batch = {.tuner = tuner};
     struct intern planned = {0};
 
-    limit = limit < tuner->task.budget ? limit : tuner->task.budget;
+    limit = limit < tuner->request.budget ? limit : tuner->request.budget;
     tuner_check(tuner, list, count);
     for (size_t i = 0; i < count && !tuner->is_interrupted; i++) {
         struct tuned *tuned = list[i];
@@ -264,7 +266,7 @@ void tuner_run(struct tuner *tuner, struct tuned *const *list, size_t count, uin
 
 struct search_effort tuner_effort(const struct tuner *tuner)
 {
-    struct search_effort effort = {tuner->runs, tuner->task.budget,
+    struct search_effort effort = {tuner->runs, tuner->request.budget,
                                    .is_interrupted = tuner->is_interrupted};
 
     for (size_t i = 1; i < tuner->all.count; i++)
@@ -275,17 +277,10 @@ struct search_effort tuner_effort(const struct tuner *tuner)
 struct setting_list tuner_variant(const struct tuner *tuner, struct adjustments changes,
                                   struct arena *arena)
 {
-    const struct load_options *options = &tuner->task.subject.options;
-    const struct variant *variant = subject_variant(&tuner->task.subject);
-    struct subject given = {0};
+    struct setting_list given;
 
-    if (variant)
-        given = subject_with(&given, variant->settings, variant->setting_count, arena);
-    given = subject_with(&given, options->settings, options->setting_count, arena);
-
-    struct setting_list all = adjustments_settings(
-        (struct setting_list){given.options.settings, given.options.setting_count}, changes, arena);
-    return (struct setting_list){settings_copy(arena, all.items, all.count), all.count};
+    given.items = subject_settings(&tuner->request.subject, arena, &given.count);
+    return adjustments_settings(given, changes, arena);
 }
 
 /* One unit is about half a microsecond. Loading counts for as much as some hundreds of events. */

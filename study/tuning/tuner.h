@@ -17,17 +17,17 @@
 /* One set of changes to the subject. The tuner owns it. */
 struct tuned {
     struct adjustments changes;
-    size_t number;   /* in the order of creation, from 0 for the base */
-    bool is_void;    /* it is invalid or not admitted, or one of its runs failed or was hopeless */
-    bool is_checked; /* it has been loaded and put to `admits` */
-    uint32_t depth;  /* it has been run on the first so many samples */
-    double *figures; /* `width` numbers for each of those */
+    size_t number;         /* in the order of creation, from 0 for the base */
+    bool is_void;          /* it is invalid or refused, or one of its runs failed or was too long */
+    bool is_checked;       /* it has been loaded and passed to `admits` */
+    uint32_t depth;        /* it has been run on the first so many samples */
+    double *figures;       /* `width` numbers for each of those */
     unsigned exhausted_in; /* the latest climb that has tried all of its moves */
 };
 
 typedef VEC(struct tuned *) tuned_list;
 
-struct tuning_task {
+struct tuning_request {
     struct subject subject;
     const struct sample *samples;
     uint32_t sample_count;
@@ -42,19 +42,19 @@ struct tuning_task {
 };
 
 struct tuner {
-    struct tuning_task task;
+    struct tuning_request request;
     tuned_list all; /* the base first */
     size_t runs;
     bool is_interrupted;
     sigset_t stops; /* the signals that wait until the search is over */
     unsigned climb_count;
-    struct sim_effort *limits; /* by sample: a run that passes either count is hopeless */
+    struct sim_effort *limits; /* by sample: a run that exceeds either count is stopped */
     struct intern keys;        /* their ids are the places in `all` */
     struct arena arena;
 };
 
 /* Run the base on every sample, whatever the budget. Call tuner_end even if this fails. */
-bool tuner_begin(struct tuner *tuner, const struct tuning_task *task, struct error *error);
+bool tuner_begin(struct tuner *tuner, const struct tuning_request *request, struct error *error);
 void tuner_end(struct tuner *tuner);
 
 /* Call it when the search is over. It takes the Ctrl-C that ended the search, if one did, and lets

@@ -1,10 +1,10 @@
-#include "cli/shared.h"
+#include "cli/common/shared.h"
 
 #include <errno.h>
 #include <string.h>
 
 #include "base/parse/value.h"
-#include "cli/messages.h"
+#include "cli/common/messages.h"
 
 const struct flag scenario_flags[] = {
     {"--variant", "NAME", "apply one of the scenario's variants", false},

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "cli/studies.h"
+#include "cli/study/studies.h"
 #include "input/expect.h"
 #include "report/format/study/study_report.h"
 #include "study/compare.h"
@@ -15,24 +15,24 @@ static const struct flag flags[] = {
     {0},
 };
 
-typedef VEC(struct compare_case) contender_list;
+typedef VEC(struct compare_case) case_list;
 
 /* A name that is no variant's is left for the loader to refuse. */
-static void add_variant(const struct study *study, const char *name, contender_list *cases)
+static void add_variant(const struct study *study, const char *name, case_list *cases)
 {
-    struct compare_case contender = {.name = name, .subject = study->subject};
+    struct compare_case added = {.name = name, .subject = study->subject};
 
-    contender.subject.options.variant = name;
+    added.subject.options.variant = name;
 
-    const struct variant *variant = subject_variant(&contender.subject);
+    const struct variant *variant = subject_variant(&added.subject);
     if (variant) {
-        contender.settings = variant->settings;
-        contender.setting_count = variant->setting_count;
+        added.settings = variant->settings;
+        added.setting_count = variant->setting_count;
     }
-    vec_push(cases, contender);
+    vec_push(cases, added);
 }
 
-static bool add_tried_change(struct study *study, contender_list *cases, struct error *error)
+static bool add_tried_change(struct study *study, case_list *cases, struct error *error)
 {
     struct setting *settings;
     size_t count;
@@ -47,7 +47,7 @@ static bool add_tried_change(struct study *study, contender_list *cases, struct 
     return true;
 }
 
-static bool list_variants(struct study *study, contender_list *cases, struct error *error)
+static bool list_variants(struct study *study, case_list *cases, struct error *error)
 {
     size_t chosen_count, count;
     const char **chosen = study_flag_values(study, "--variant", &chosen_count);
@@ -83,7 +83,7 @@ static const char *name_of_file(struct study *study, size_t place)
     return dot && dot > name ? arena_text(&study->arena, name, (size_t)(dot - name)) : name;
 }
 
-static bool list_files(struct study *study, contender_list *cases, struct error *error)
+static bool list_files(struct study *study, case_list *cases, struct error *error)
 {
     const struct arguments *arguments = study->arguments;
 
@@ -91,11 +91,11 @@ static bool list_files(struct study *study, contender_list *cases, struct error 
         return error_input(error,
                            "--variant and --try compare one file with itself; name only one");
     for (size_t i = 0; i < arguments->operands.count; i++) {
-        struct compare_case contender = {.name = name_of_file(study, i), .subject = study->subject};
+        struct compare_case added = {.name = name_of_file(study, i), .subject = study->subject};
 
-        if (i > 0 && !(contender.subject.source = source_open(arguments->operands.items[i], error)))
+        if (i > 0 && !(added.subject.source = source_open(arguments->operands.items[i], error)))
             return false;
-        vec_push(cases, contender);
+        vec_push(cases, added);
     }
     return true;
 }
@@ -121,18 +121,17 @@ static bool read_seed_and_goals(struct study *study, struct compare_request *req
 static bool report(const struct arguments *arguments, const struct comparison_report *comparison,
                    struct error *error)
 {
-    if (argument_given(arguments, "--json")) {
-        struct json_writer json = {.file = stdout};
+    struct printer printer = printer_begin(arguments);
+    struct page_file page;
 
-        json_open_object(&json, NULL);
-        comparison_put_json(&json, comparison);
-        json_close(&json);
-    } else if (!page_file_is_stdout(arguments)) {
-        struct terminal terminal = terminal_open(stdout);
-
-        comparison_print(&terminal, comparison, argument_given(arguments, "--all"));
-    }
-    return page_file_write_comparison(arguments, comparison, error);
+    if (printer.prints_json)
+        comparison_put_json(&printer.json, comparison);
+    if (printer.prints_text)
+        comparison_print(&printer.terminal, comparison, printer.in_full);
+    printer_end(&printer);
+    if (page_file_open(&page, arguments, error))
+        comparison_put_html(page.output.stream, comparison);
+    return page_file_close(&page, error);
 }
 
 /* Each is run again, so that the comparison never has to hold more than a few records. */
@@ -149,7 +148,7 @@ static bool save(const struct study *study, const struct compare_request *reques
     return is_saved;
 }
 
-static bool compare(struct study *study, const contender_list *cases, struct error *error)
+static bool compare(struct study *study, const case_list *cases, struct error *error)
 {
     struct compare_request request = {cases->items, cases->count, .seed_count = study->seed_count,
                                       .grouping = study->grouping};
@@ -172,7 +171,7 @@ static bool compare(struct study *study, const contender_list *cases, struct err
 
 static bool perform(struct study *study, struct error *error)
 {
-    contender_list cases = {0};
+    case_list cases = {0};
     bool has_files = study->arguments->operands.count > 1;
     bool is_done = (has_files ? list_files : list_variants)(study, &cases, error) &&
                    compare(study, &cases, error);

@@ -1,6 +1,6 @@
 /* messages.h - what goes to standard error: notes, warnings, errors and progress. */
-#ifndef CLI_MESSAGES_H
-#define CLI_MESSAGES_H
+#ifndef CLI_COMMON_MESSAGES_H
+#define CLI_COMMON_MESSAGES_H
 
 #include "base/error.h"
 #include "model/scenario.h"

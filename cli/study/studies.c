@@ -1,4 +1,4 @@
-#include "cli/studies.h"
+#include "cli/study/studies.h"
 
 #include <malloc.h>
 #include <string.h>
@@ -70,8 +70,8 @@ static bool read_flags(struct study *study, struct error *error)
     return load_options_read(arguments, &study->arena, &study->subject.options, error);
 }
 
-/* Each run frees what the next will ask for. Giving that back to the system in between would stall
- * every thread, since they share one table of pages.
+/* Each run frees the memory that the next run will need. Giving it back to the system in between
+ * would stall every thread, because the threads share one page table.
  */
 static void keep_freed_memory(void)
 {
@@ -109,6 +109,22 @@ const char **study_flag_values(struct study *study, const char *name, size_t *co
     return values;
 }
 
+bool study_read_axes(struct study *study, const struct axis **axes, size_t *count,
+                     struct error *error)
+{
+    struct setting *given;
+
+    if (!settings_read(study->arguments, "--vary", &study->arena, &given, count, error))
+        return false;
+
+    struct axis *parsed = arena_alloc(&study->arena, *count, sizeof *parsed);
+    *axes = parsed;
+    for (size_t i = 0; i < *count; i++)
+        if (!axis_parse(given[i], &study->arena, &parsed[i], error))
+            return argument_error(error, "--vary");
+    return true;
+}
+
 bool study_read_budget(const struct study *study, size_t *budget, struct error *error)
 {
     int64_t runs = 0;
@@ -142,6 +158,36 @@ bool study_save(const struct study *study, const struct subject *subject, uint64
                      database_path(study->arguments));
     }
     return true;
+}
+
+struct printer printer_begin(const struct arguments *arguments)
+{
+    bool prints_json = argument_given(arguments, "--json");
+    struct printer printer = {prints_json,
+                              !prints_json && !page_file_is_stdout(arguments),
+                              {.file = stdout},
+                              terminal_open(stdout),
+                              argument_given(arguments, "--all")};
+
+    if (prints_json)
+        json_open_object(&printer.json, NULL);
+    return printer;
+}
+
+void printer_end(struct printer *printer)
+{
+    if (printer->prints_json)
+        json_close(&printer->json);
+}
+
+bool sweep_write_page(const struct arguments *arguments, const struct sweep *sweep,
+                      struct error *error)
+{
+    struct page_file page;
+
+    if (page_file_open(&page, arguments, error))
+        sweep_put_html(page.output.stream, sweep);
+    return page_file_close(&page, error);
 }
 
 bool trade_off_read(const struct arguments *arguments, struct trade_off *trade_off,

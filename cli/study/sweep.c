@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/parse/value.h"
-#include "cli/sweep_slurm.h"
+#include "cli/study/sweep_slurm.h"
 #include "report/format/study/study_report.h"
 #include "report/store/sweeps.h"
 #include "study/range.h"
@@ -18,20 +18,10 @@ static const struct flag flags[] = {
 
 static bool read_axes(struct study *study, struct sweep_request *request, struct error *error)
 {
-    struct setting *varies;
-
-    if (!settings_read(study->arguments, "--vary", &study->arena, &varies, &request->axis_count,
-                       error))
-        return false;
-
-    struct axis *axes = arena_alloc(&study->arena, request->axis_count, sizeof *axes);
-    request->axes = axes;
-    for (size_t i = 0; i < request->axis_count; i++)
-        if (!axis_parse(varies[i], &study->arena, &axes[i], error))
-            return argument_error(error, "--vary");
-    return request->axis_count > 0 ||
-           error_input(error,
-                       "say what to sweep, as in --vary modules.DSW.idle_timeout=30m,1h,off");
+    return study_read_axes(study, &request->axes, &request->axis_count, error) &&
+           (request->axis_count > 0 ||
+            error_input(error,
+                        "say what to sweep, as in --vary modules.DSW.idle_timeout=30m,1h,off"));
 }
 
 static bool read_shard(const struct arguments *arguments, struct sweep_request *request,
@@ -66,24 +56,20 @@ static size_t count_done(const struct sweep *sweep)
 
 static void print(const struct arguments *arguments, const struct sweep *sweep, bool is_saved)
 {
-    if (argument_given(arguments, "--json")) {
-        struct json_writer json = {.file = stdout};
+    struct printer printer = printer_begin(arguments);
 
-        json_open_object(&json, NULL);
-        sweep_put_json(&json, sweep);
-        json_close(&json);
-        return;
-    }
-
-    struct terminal terminal = terminal_open(stdout);
-    sweep_print(&terminal, sweep, argument_given(arguments, "--all"));
-    if (!is_saved)
-        return;
-    terminal_paragraph(
-        &terminal, STYLE_DIM, "%s of %s are in %s%s.", word_count((double)sweep->done_count).text,
-        word_counted((double)sweep->run_count, "run").text, database_path(arguments),
-        sweep->done_count < sweep->run_count ? "; `quotasim merge` brings the shards together"
-                                             : "");
+    if (printer.prints_json)
+        sweep_put_json(&printer.json, sweep);
+    if (printer.prints_text)
+        sweep_print(&printer.terminal, sweep, printer.in_full);
+    if (printer.prints_text && is_saved)
+        terminal_paragraph(
+            &printer.terminal, STYLE_DIM, "%s of %s are in %s%s.",
+            word_count((double)sweep->done_count).text,
+            word_counted((double)sweep->run_count, "run").text, database_path(arguments),
+            sweep->done_count < sweep->run_count ? "; `quotasim merge` brings the shards together"
+                                                 : "");
+    printer_end(&printer);
 }
 
 static bool sweep_here(struct study *study, const struct sweep_request *request,
@@ -108,10 +94,9 @@ static bool sweep_here(struct study *study, const struct sweep_request *request,
     }
     sweep_conclude(sweep, trade_off);
     sweep_warn_of_problems(sweep);
-    if (!page_file_is_stdout(study->arguments))
-        print(study->arguments, sweep, store && ending == SWEEP_DONE);
+    print(study->arguments, sweep, store && ending == SWEEP_DONE);
 
-    bool is_reported = page_file_write_sweep(study->arguments, sweep, error);
+    bool is_reported = sweep_write_page(study->arguments, sweep, error);
     if (ending != SWEEP_DONE)
         return fail_after_report(is_reported, &save_error, error);
     /* A shard has only some of the runs, so it cannot tell. */

@@ -1,4 +1,4 @@
-#include "cli/examples.h"
+#include "cli/common/examples.h"
 
 #include <stdlib.h>
 #include <string.h>

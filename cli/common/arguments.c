@@ -1,4 +1,4 @@
-#include "cli/arguments.h"
+#include "cli/common/arguments.h"
 
 #include <string.h>
 
@@ -78,8 +78,7 @@ bool arguments_read(struct arguments *arguments, const struct command *command, 
 {
     bool reads_flags = true;
 
-    *arguments =
-        (struct arguments){.command = command, .words = words, .wants_help = asks_for_help(words)};
+    *arguments = (struct arguments){.command = command, .wants_help = asks_for_help(words)};
     if (arguments->wants_help)
         return true;
     for (; *words; words++) {

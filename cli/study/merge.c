@@ -1,4 +1,4 @@
-#include "cli/studies.h"
+#include "cli/study/studies.h"
 #include "report/format/study/study_report.h"
 #include "report/format/words.h"
 #include "report/store/sweeps.h"
@@ -99,7 +99,7 @@ static bool run(const struct arguments *arguments, struct error *error)
         message_warning(
             "there is no sweep among these runs, and so no page; use `quotasim report --html`");
 
-    bool is_done = !merge.sweep || page_file_write_sweep(arguments, merge.sweep, error);
+    bool is_done = !merge.sweep || sweep_write_page(arguments, merge.sweep, error);
 
     free(is_missing);
     sweep_destroy(merge.sweep);

@@ -1,4 +1,4 @@
-#include "cli/messages.h"
+#include "cli/common/messages.h"
 
 #include <string.h>
 #include <time.h>

@@ -3,8 +3,8 @@
  * main reads the command line against the declaration, answers --help, prints a failure, and turns
  * it into the exit status. It also checks that all of standard output was written.
  */
-#ifndef CLI_COMMAND_H
-#define CLI_COMMAND_H
+#ifndef CLI_COMMON_COMMAND_H
+#define CLI_COMMON_COMMAND_H
 
 #include <stddef.h>
 

@@ -1,11 +1,14 @@
-/* studies.h - what compare, sweep, plan and merge share: their flags, and how they report. */
-#ifndef CLI_STUDIES_H
-#define CLI_STUDIES_H
+/* studies.h - what the commands that make many runs share: their flags, and how they report. */
+#ifndef CLI_STUDY_STUDIES_H
+#define CLI_STUDY_STUDIES_H
 
-#include "cli/messages.h"
-#include "cli/page_file.h"
-#include "cli/shared.h"
+#include "cli/common/messages.h"
+#include "cli/common/page_file.h"
+#include "cli/common/shared.h"
+#include "report/format/json.h"
+#include "report/format/terminal.h"
 #include "report/results/sweep.h"
+#include "study/range.h"
 #include "study/simulation.h"
 #include "study/thread_pool.h"
 
@@ -34,6 +37,10 @@ bool study_run(const struct arguments *arguments, bool (*perform)(struct study *
 /* Every value of a flag that repeats, and then NULL. */
 const char **study_flag_values(struct study *study, const char *name, size_t *count);
 
+/* The axes that --vary gives. They go in the study's arena. */
+bool study_read_axes(struct study *study, const struct axis **axes, size_t *count,
+                     struct error *error);
+
 /* --budget, or 0 where it is not given. */
 bool study_read_budget(const struct study *study, size_t *budget, struct error *error);
 
@@ -42,6 +49,20 @@ bool study_open_store(const struct study *study, struct store **store, struct er
 /* Save a subject's run under each seed, and say where it went. */
 bool study_save(const struct study *study, const struct subject *subject, uint64_t first_seed,
                 const char *what, struct store *store, struct error *error);
+
+/* What a command prints on standard output: JSON, text, or neither if the page goes there. */
+struct printer {
+    bool prints_json, prints_text;
+    struct json_writer json; /* its outer object is open */
+    struct terminal terminal;
+    bool in_full; /* --all */
+};
+
+struct printer printer_begin(const struct arguments *arguments);
+void printer_end(struct printer *printer);
+
+bool sweep_write_page(const struct arguments *arguments, const struct sweep *sweep,
+                      struct error *error);
 
 bool trade_off_read(const struct arguments *arguments, struct trade_off *trade_off,
                     struct error *error);

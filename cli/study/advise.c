@@ -1,7 +1,7 @@
 /* advise.c - search for a better policy, and report it on runs that the search never saw. */
 #include "study/advise/advise.h"
 #include "base/parse/value.h"
-#include "cli/studies.h"
+#include "cli/study/studies.h"
 #include "input/expect.h"
 #include "report/format/study/advise/advice_report.h"
 
@@ -109,20 +109,18 @@ static bool report(const struct arguments *arguments, const struct advice *advic
                    struct error *error)
 {
     const struct provenance *provenance = &advice->comparison->provenance;
+    struct printer printer = printer_begin(arguments);
+    struct page_file page;
 
     message_notes(provenance->notes, provenance->note_count);
-    if (argument_given(arguments, "--json")) {
-        struct json_writer json = {.file = stdout};
-
-        json_open_object(&json, NULL);
-        advice_put_json(&json, advice);
-        json_close(&json);
-    } else if (!page_file_is_stdout(arguments)) {
-        struct terminal terminal = terminal_open(stdout);
-
-        advice_print(&terminal, advice, argument_given(arguments, "--all"));
-    }
-    return page_file_write_advice(arguments, advice, error) &&
+    if (printer.prints_json)
+        advice_put_json(&printer.json, advice);
+    if (printer.prints_text)
+        advice_print(&printer.terminal, advice, printer.in_full);
+    printer_end(&printer);
+    if (page_file_open(&page, arguments, error))
+        advice_put_html(page.output.stream, advice);
+    return page_file_close(&page, error) &&
            (!advice->missed_goal ||
             error_failed(error, "no policy was found that always meets %s", advice->missed_goal));
 }
@@ -131,26 +129,26 @@ static bool advise(struct study *study, const struct scenario *base,
                    struct restrictions *restrictions, struct error *error)
 {
     const struct arguments *arguments = study->arguments;
-    struct advise_task task = {study->subject,
-                               base,
-                               {.quota_count = base->quota_count},
-                               restrictions,
-                               .seed_count =
-                                   argument_given(arguments, "--seeds") ? study->seed_count : 0,
-                               .grouping = study->grouping};
+    struct advise_request request = {
+        study->subject,
+        base,
+        {.quota_count = base->quota_count},
+        restrictions,
+        .seed_count = argument_given(arguments, "--seeds") ? study->seed_count : 0,
+        .grouping = study->grouping};
 
-    if (!read_figure(arguments, &task.standard.figure, error) ||
-        !read_lifted_guards(study, &task.standard.lifted_guards, error) ||
-        !study_read_budget(study, &task.budget, error) ||
-        !read_goals(study, base, &task.standard.goals, error) ||
+    if (!read_figure(arguments, &request.standard.figure, error) ||
+        !read_lifted_guards(study, &request.standard.lifted_guards, error) ||
+        !study_read_budget(study, &request.budget, error) ||
+        !read_goals(study, base, &request.standard.goals, error) ||
         !read_target(study, restrictions, error) || !read_kept(study, base, restrictions, error))
         return false;
 
-    struct advice *advice = advise_perform(&task, &study->thread_pool, error);
+    struct advice *advice = advise_perform(&request, &study->thread_pool, error);
     progress_clear(&study->progress);
     if (advice)
         add_export_commands(arguments, restrictions, advice);
-    if (advice && task.seed_count > 1 && advice->held_out != HELD_OUT_SEEDS)
+    if (advice && request.seed_count > 1 && advice->held_out != HELD_OUT_SEEDS)
         message_note("--seeds has no effect, since the jobs are replayed or listed, and not drawn");
 
     bool is_done = advice && report(arguments, advice, error);

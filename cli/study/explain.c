@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "base/suggest.h"
-#include "cli/studies.h"
+#include "cli/study/studies.h"
 #include "report/format/story/service_story.h"
 #include "report/format/study/remedy/remedy_report.h"
 #include "report/format/words.h"
@@ -44,28 +44,29 @@ static bool no_such_job(const struct scenario *scenario, const char *name, struc
 }
 
 /* What the user asks about: a job, or else a service that has replicas. The other is NO_ID. */
-struct topic {
+struct job_or_service {
     uint32_t job, service;
     int64_t submit_s;
 };
 
 /* Gives how many bear the name. Services come after jobs. */
 static int64_t find_named(const struct scenario *scenario, const char *name, int64_t nth,
-                          struct topic *found)
+                          struct job_or_service *found)
 {
     int64_t count = 0;
 
     for (uint32_t job = 0; job < scenario->table.count; job++)
         if (strcmp(scenario_job_name(scenario, job), name) == 0 && ++count == nth)
-            *found = (struct topic){job, NO_ID, scenario_job(scenario, job)->submit_s};
+            *found = (struct job_or_service){job, NO_ID, scenario_job(scenario, job)->submit_s};
     for (uint32_t service = 0; service < scenario->table.service_count; service++)
         if (strcmp(service_name(scenario, service), name) == 0 && ++count == nth)
-            *found = (struct topic){NO_ID, service, scenario->table.services[service].submit_s};
+            *found =
+                (struct job_or_service){NO_ID, service, scenario->table.services[service].submit_s};
     return count;
 }
 
-static bool find_topic(const struct scenario *scenario, const struct arguments *arguments,
-                       struct topic *found, struct error *error)
+static bool find_job_or_service(const struct scenario *scenario, const struct arguments *arguments,
+                                struct job_or_service *found, struct error *error)
 {
     const char *name = arguments->operands.items[1];
     int64_t nth = 1;
@@ -180,14 +181,14 @@ static bool explain_job(struct study *study, const struct scenario *scenario, ui
                         int64_t at_s, struct error *error)
 {
     bool seeks_remedy = argument_given(study->arguments, "--remedy");
-    struct remedy_task task = {study->subject, .thread_pool = &study->thread_pool};
+    struct remedy_request request = {study->subject, .thread_pool = &study->thread_pool};
     struct remedies remedies = {0};
     struct job_story told = {0};
-    bool is_done = study_read_budget(study, &task.budget, error) &&
+    bool is_done = study_read_budget(study, &request.budget, error) &&
                    follow_job(&told, scenario, job, at_s, error);
 
-    task.story = told.own.story;
-    is_done = is_done && (!seeks_remedy || remedies_find(&remedies, &task, error));
+    request.story = told.own.story;
+    is_done = is_done && (!seeks_remedy || remedies_find(&remedies, &request, error));
     progress_clear(&study->progress);
     if (is_done)
         report_job(study->arguments, &told, seeks_remedy ? &remedies : NULL);
@@ -224,24 +225,24 @@ static bool explain_service(const struct scenario *scenario, uint32_t service, i
     return is_done;
 }
 
-static bool explain_topic(struct study *study, const struct scenario *scenario, struct error *error)
+static bool explain_named(struct study *study, const struct scenario *scenario, struct error *error)
 {
     const struct arguments *arguments = study->arguments;
-    struct topic topic = {0};
+    struct job_or_service named = {0};
     int64_t at_s = NO_TIME_S;
 
     message_notes(scenario->notes, scenario->note_count);
-    if (!find_topic(scenario, arguments, &topic, error) ||
+    if (!find_job_or_service(scenario, arguments, &named, error) ||
         !read_moment(scenario, arguments, &at_s, error))
         return false;
-    if (topic.job != NO_ID)
-        return explain_job(study, scenario, topic.job, at_s, error);
+    if (named.job != NO_ID)
+        return explain_job(study, scenario, named.job, at_s, error);
     if (argument_given(arguments, "--remedy"))
         return error_input(error,
                            "--remedy is for one job, and \"%s\" is a service; name one of its "
                            "replicas, such as the one that explain follows without --remedy",
-                           service_name(scenario, topic.service));
-    return explain_service(scenario, topic.service, at_s, argument_given(arguments, "--json"),
+                           service_name(scenario, named.service));
+    return explain_service(scenario, named.service, at_s, argument_given(arguments, "--json"),
                            error);
 }
 
@@ -249,7 +250,7 @@ static bool perform(struct study *study, struct error *error)
 {
     struct simulation base;
     bool is_done = simulation_load(&base, &study->subject, error) &&
-                   explain_topic(study, base.scenario, error);
+                   explain_named(study, base.scenario, error);
 
     simulation_end(&base);
     return is_done;

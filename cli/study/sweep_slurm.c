@@ -1,4 +1,4 @@
-#include "cli/sweep_slurm.h"
+#include "cli/study/sweep_slurm.h"
 
 #include "base/parse/value.h"
 #include "report/format/json.h"

@@ -1,6 +1,6 @@
 /* examples.h - the scenarios that are built into the program, by name. */
-#ifndef CLI_EXAMPLES_H
-#define CLI_EXAMPLES_H
+#ifndef CLI_COMMON_EXAMPLES_H
+#define CLI_COMMON_EXAMPLES_H
 
 #include "base/arena.h"
 #include "base/error.h"

@@ -1,8 +1,8 @@
 /* shared.h - flags that several commands have, and the steps that go with them. */
-#ifndef CLI_SHARED_H
-#define CLI_SHARED_H
+#ifndef CLI_COMMON_SHARED_H
+#define CLI_COMMON_SHARED_H
 
-#include "cli/arguments.h"
+#include "cli/common/arguments.h"
 #include "input/source.h"
 #include "report/format/prose.h"
 #include "report/store/store.h"

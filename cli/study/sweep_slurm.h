@@ -1,8 +1,8 @@
 /* sweep_slurm.h - `sweep --slurm`: hand a sweep to a cluster, in place of running it here. */
-#ifndef CLI_SWEEP_SLURM_H
-#define CLI_SWEEP_SLURM_H
+#ifndef CLI_STUDY_SWEEP_SLURM_H
+#define CLI_STUDY_SWEEP_SLURM_H
 
-#include "cli/studies.h"
+#include "cli/study/studies.h"
 
 extern const struct flag slurm_flags[];
 

@@ -1,6 +1,6 @@
 #include "cli/check/findings.h"
-#include "cli/messages.h"
-#include "cli/shared.h"
+#include "cli/common/messages.h"
+#include "cli/common/shared.h"
 
 enum { MAX_WARNINGS = 30 };
 
@@ -70,6 +70,7 @@ static bool run(const struct arguments *arguments, struct error *error)
 
     if (is_valid) {
         findings_on_rules(&findings);
+        findings_on_slurm(&findings);
         findings_on_kueue(&findings);
         findings_on_jobs(&findings);
         findings_on_sharing(&findings);

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/intern.h"
+#include "cli/common/shared.h"
 #include "cli/lab/marks.h"
-#include "cli/shared.h"
 #include "report/format/export/csv.h"
 #include "report/format/grid.h"
 #include "report/format/json.h"

@@ -1,7 +1,7 @@
 /* calibrate.c - fit a scenario to the waits that its trace recorded, and say how far to trust it.
  */
 #include "study/calibrate/calibrate.h"
-#include "cli/studies.h"
+#include "cli/study/studies.h"
 #include "report/format/study/calibrate/calibration_report.h"
 #include "study/moves/restrictions.h"
 #include "study/range.h"
@@ -11,50 +11,43 @@ static const struct flag flags[] = {
     {0},
 };
 
-static bool read_axes(struct study *study, struct calibrate_task *task, struct error *error)
+static bool read_axes(struct study *study, struct calibrate_request *request, struct error *error)
 {
-    struct setting *given;
-
-    if (!settings_read(study->arguments, "--vary", &study->arena, &given, &task->axis_count, error))
+    if (!study_read_axes(study, &request->axes, &request->axis_count, error))
         return false;
-
-    struct axis *axes = arena_alloc(&study->arena, task->axis_count, sizeof *axes);
-    for (size_t i = 0; i < task->axis_count; i++)
-        if (!subject_has_path(&study->subject, given[i].path, error) ||
-            !axis_parse(given[i], &study->arena, &axes[i], error))
+    for (size_t i = 0; i < request->axis_count; i++)
+        if (!subject_has_path(&study->subject, request->axes[i].path, error))
             return argument_error(error, "--vary");
-    task->axes = axes;
     return true;
 }
 
 static bool report(const struct arguments *arguments, const struct calibration *calibration,
                    struct error *error)
 {
+    struct printer printer = printer_begin(arguments);
+    struct page_file page;
+
     message_notes(calibration->provenance.notes, calibration->provenance.note_count);
-    if (argument_given(arguments, "--json")) {
-        struct json_writer json = {.file = stdout};
-
-        json_open_object(&json, NULL);
-        calibration_put_json(&json, calibration);
-        json_close(&json);
-    } else if (!page_file_is_stdout(arguments)) {
-        struct terminal terminal = terminal_open(stdout);
-
-        calibration_print(&terminal, calibration, argument_given(arguments, "--all"));
-    }
-    return page_file_write_calibration(arguments, calibration, error);
+    if (printer.prints_json)
+        calibration_put_json(&printer.json, calibration);
+    if (printer.prints_text)
+        calibration_print(&printer.terminal, calibration, printer.in_full);
+    printer_end(&printer);
+    if (page_file_open(&page, arguments, error))
+        calibration_put_html(page.output.stream, calibration);
+    return page_file_close(&page, error);
 }
 
 static bool perform(struct study *study, struct error *error)
 {
-    struct calibrate_task task = {.subject = study->subject};
+    struct calibrate_request request = {.subject = study->subject};
     struct calibration *calibration = NULL;
     struct simulation base;
 
-    if (simulation_load(&base, &study->subject, error) && read_axes(study, &task, error) &&
-        study_read_budget(study, &task.budget, error)) {
-        task.base = base.scenario;
-        calibration = calibrate_perform(&task, &study->thread_pool, error);
+    if (simulation_load(&base, &study->subject, error) && read_axes(study, &request, error) &&
+        study_read_budget(study, &request.budget, error)) {
+        request.base = base.scenario;
+        calibration = calibrate_perform(&request, &study->thread_pool, error);
     }
     progress_clear(&study->progress);
 

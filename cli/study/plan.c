@@ -1,6 +1,6 @@
 #include "study/plan/plan.h"
 
-#include "cli/studies.h"
+#include "cli/study/studies.h"
 #include "report/format/study/study_report.h"
 #include "report/format/study/study_words.h"
 
@@ -39,7 +39,7 @@ static bool read_vary(struct study *study, struct plan_request *request, struct 
                        word_count(MAX_SWEEP_RUNS).text);
 }
 
-static bool read_task(struct study *study, struct plan_request *request, struct error *error)
+static bool read_request(struct study *study, struct plan_request *request, struct error *error)
 {
     const struct arguments *arguments = study->arguments;
 
@@ -66,18 +66,17 @@ static bool read_task(struct study *study, struct plan_request *request, struct 
 
 static bool report(const struct arguments *arguments, const struct plan *plan, struct error *error)
 {
-    if (argument_given(arguments, "--json")) {
-        struct json_writer json = {.file = stdout};
+    struct printer printer = printer_begin(arguments);
+    struct page_file page;
 
-        json_open_object(&json, NULL);
-        plan_put_json(&json, plan);
-        json_close(&json);
-    } else if (!page_file_is_stdout(arguments)) {
-        struct terminal terminal = terminal_open(stdout);
-
-        plan_print(&terminal, plan, argument_given(arguments, "--all"));
-    }
-    return page_file_write_plan(arguments, plan, error);
+    if (printer.prints_json)
+        plan_put_json(&printer.json, plan);
+    if (printer.prints_text)
+        plan_print(&printer.terminal, plan, printer.in_full);
+    printer_end(&printer);
+    if (page_file_open(&page, arguments, error))
+        plan_put_html(page.output.stream, plan);
+    return page_file_close(&page, error);
 }
 
 static bool save(struct study *study, const struct plan_request *request, const struct plan *plan,
@@ -110,7 +109,7 @@ static bool perform(struct study *study, struct error *error)
     struct plan_request request;
     struct simulation sample;
 
-    if (!read_task(study, &request, error) || !plan_load_sample(&request, &sample, error))
+    if (!read_request(study, &request, error) || !plan_load_sample(&request, &sample, error))
         return false;
     message_notes(sample.scenario->notes, sample.scenario->note_count);
 

@@ -3,11 +3,11 @@
  * Flags and operands come in any order. A value follows its flag after a space or "=", and "--"
  * ends the flags. All text is borrowed from the command line.
  */
-#ifndef CLI_ARGUMENTS_H
-#define CLI_ARGUMENTS_H
+#ifndef CLI_COMMON_ARGUMENTS_H
+#define CLI_COMMON_ARGUMENTS_H
 
 #include "base/memory.h"
-#include "cli/command.h"
+#include "cli/common/command.h"
 
 struct given_flag {
     const struct flag *flag;
@@ -16,7 +16,6 @@ struct given_flag {
 
 struct arguments {
     const struct command *command;
-    char *const *words; /* all that followed the command's name, as it was typed; then NULL */
     VEC(const char *) operands;
     VEC(struct given_flag) given;
     bool wants_help; /* then nothing else was read */
