@@ -1,7 +1,7 @@
 /* Whom a job may evict, and in what order they are asked. */
 #include "tests/naive/trial.h"
 
-static bool may_be_victim(const struct trial *trial, const struct naive_job *job)
+static bool may_be_victim(const struct naive_trial *trial, const struct naive_job *job)
 {
     const struct naive_job *preemptor = trial->offer->job;
 
@@ -27,7 +27,7 @@ static bool is_under(const struct world *world, uint32_t parent, uint32_t quota,
     return above != NO_ID && (descendants ? is_at_or_under(world, parent, above) : above == parent);
 }
 
-static bool rule_reaches(const struct trial *trial, enum rule_kind kind,
+static bool rule_reaches(const struct naive_trial *trial, enum rule_kind kind,
                          const struct naive_job *job)
 {
     const struct world *world = trial->world;
@@ -54,7 +54,7 @@ static bool rule_reaches(const struct trial *trial, enum rule_kind kind,
 }
 
 /* The rule that puts a job on a list, or RULE_KIND_COUNT. */
-static enum rule_kind rule_on_list(const struct trial *trial, enum list list,
+static enum rule_kind rule_on_list(const struct naive_trial *trial, enum list list,
                                    const struct naive_job *job)
 {
     if (!may_be_victim(trial, job))
@@ -72,24 +72,25 @@ static enum rule_kind rule_on_list(const struct trial *trial, enum list list,
 }
 
 /* The child of the two quotas' common ancestor that is on the side of `quota`. */
-static uint32_t branch_of(const struct world *world, uint32_t quota, uint32_t other)
+static uint32_t side_of(const struct world *world, uint32_t quota, uint32_t other)
 {
     while (!is_at_or_under(world, world->scenario->quotas[quota].parent, other))
         quota = world->scenario->quotas[quota].parent;
     return quota;
 }
 
-static struct standing first_standing(const struct trial *trial, const struct naive_job *job)
+static struct naive_standing first_standing(const struct naive_trial *trial,
+                                            const struct naive_job *job)
 {
     const struct world *world = trial->world;
     uint32_t pool = trial->offer->demand->pool;
     struct uses uses = uses_of(world, &world->pools[pool], trial->settled);
 
     return standing_of(world, pool, &uses,
-                       branch_of(world, job->spec->quota, trial->offer->job->spec->quota));
+                       side_of(world, job->spec->quota, trial->offer->job->spec->quota));
 }
 
-static int64_t order_key(const struct trial *trial, const struct naive_job *job)
+static int64_t order_key(const struct naive_trial *trial, const struct naive_job *job)
 {
     if (trial->order == VICTIM_IDLEST) {
         int32_t reading = work_reading_ppm(trial->world, job);
@@ -102,7 +103,7 @@ static int64_t order_key(const struct trial *trial, const struct naive_job *job)
            (job->progress_ppm - (job->spec->requeues ? work_kept_s(job) * PPM : 0));
 }
 
-static bool goes_before(const struct trial *trial, enum list list, const struct naive_job *a,
+static bool goes_before(const struct naive_trial *trial, enum list list, const struct naive_job *a,
                         const struct naive_job *b)
 {
     int by_standing = list == LIST_FAIR_SHARE
@@ -120,12 +121,13 @@ static bool goes_before(const struct trial *trial, enum list list, const struct 
     return a->input->input_order > b->input->input_order;
 }
 
-static void add_list(const struct trial *trial, enum list list, struct candidates *candidates)
+static void add_list(const struct naive_trial *trial, enum list list,
+                     struct naive_candidates *candidates)
 {
     size_t first = candidates->count;
 
     FOR_JOBS (job, trial->world) {
-        struct victim candidate = {job, rule_on_list(trial, list, job)};
+        struct naive_victim candidate = {job, rule_on_list(trial, list, job)};
 
         if (candidate.rule == RULE_KIND_COUNT)
             continue;
@@ -138,7 +140,7 @@ static void add_list(const struct trial *trial, enum list list, struct candidate
     }
 }
 
-void candidates_list(const struct trial *trial, struct candidates *candidates)
+void candidates_list(const struct naive_trial *trial, struct naive_candidates *candidates)
 {
     candidates->count = 0;
     for (unsigned list = LIST_SPOT; list <= LIST_RULES; list *= 2)
@@ -146,8 +148,8 @@ void candidates_list(const struct trial *trial, struct candidates *candidates)
             add_list(trial, list, candidates);
 }
 
-/* Is the victim's quota over size, and each above it short of the ancestor that it shares? */
-static bool is_over_size(const struct trial *trial, const struct counts *held,
+/* Is every quota over its size, from the victim's up to below the ancestor shared with `taker`? */
+static bool is_over_size(const struct naive_trial *trial, const struct counts *held,
                          const struct naive_job *victim, uint32_t taker)
 {
     const struct world *world = trial->world;
@@ -161,14 +163,14 @@ static bool is_over_size(const struct trial *trial, const struct counts *held,
     return true;
 }
 
-static bool is_fair_to_take(const struct trial *trial, struct counts held,
+static bool is_fair_to_take(const struct naive_trial *trial, struct counts held,
                             const struct naive_job *victim)
 {
     const struct world *world = trial->world;
     uint32_t pool = trial->offer->demand->pool, own = trial->offer->job->spec->quota;
     const struct naive_pool *state = &world->pools[pool];
-    uint32_t j = branch_of(world, own, victim->spec->quota),
-             v = branch_of(world, victim->spec->quota, own);
+    uint32_t j = side_of(world, own, victim->spec->quota),
+             v = side_of(world, victim->spec->quota, own);
 
     if (!is_over_size(trial, &held, victim, own) || world->scenario->quotas[j].weight_ppm == 0)
         return false;
@@ -193,8 +195,8 @@ bool plan_has_victim(const struct naive_plan *plan, const struct naive_job *job)
     return false;
 }
 
-bool candidate_may_go(const struct trial *trial, const struct naive_plan *plan,
-                      struct victim candidate)
+bool candidate_may_go(const struct naive_trial *trial, const struct naive_plan *plan,
+                      struct naive_victim candidate)
 {
     if (plan_has_victim(plan, candidate.job))
         return false;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-struct amounts {
+struct naive_amounts {
     int64_t mgpus, jobs;
     struct host host;
 };
@@ -32,7 +32,7 @@ static bool counts_job(const struct world *world, const struct quota_limit *limi
            !(limit->is_per_user && job->input->user == NO_ID);
 }
 
-static void add_demand(struct amounts *sum, const struct demand *demand)
+static void add_demand(struct naive_amounts *sum, const struct demand *demand)
 {
     sum->mgpus += demand->mgpus;
     sum->jobs++;
@@ -40,7 +40,7 @@ static void add_demand(struct amounts *sum, const struct demand *demand)
 }
 
 static bool is_too_much(const struct world *world, const struct naive_pool *pools, uint32_t quota,
-                        const struct quota_limit *limit, struct amounts sum)
+                        const struct quota_limit *limit, struct naive_amounts sum)
 {
     int64_t size_mgpus = 0;
 
@@ -53,9 +53,9 @@ static bool is_too_much(const struct world *world, const struct naive_pool *pool
 }
 
 bool cap_is_passed(const struct world *world, uint32_t quota, const struct quota_limit *limit,
-                   const struct offer *offer)
+                   const struct naive_offer *offer)
 {
-    struct amounts sum = {0};
+    struct naive_amounts sum = {0};
 
     if (!counts_job(world, limit, offer->job, offer->demand->pool))
         return false;
@@ -69,7 +69,7 @@ bool cap_is_passed(const struct world *world, uint32_t quota, const struct quota
     return is_too_much(world, world->pools, quota, limit, sum);
 }
 
-bool caps_leave_out(const struct world *world, const struct offer *offer)
+bool caps_leave_out(const struct world *world, const struct naive_offer *offer)
 {
     const struct quota *quotas = world->scenario->quotas;
 
@@ -81,10 +81,10 @@ bool caps_leave_out(const struct world *world, const struct offer *offer)
 }
 
 bool caps_allow_alone(const struct world *world, const struct naive_pool *pools,
-                      const struct offer *offer)
+                      const struct naive_offer *offer)
 {
     const struct quota *quotas = world->scenario->quotas;
-    struct amounts alone = {0};
+    struct naive_amounts alone = {0};
 
     add_demand(&alone, offer->demand);
     for (uint32_t x = offer->job->spec->quota; x != NO_ID; x = quotas[x].parent)

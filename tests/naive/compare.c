@@ -86,7 +86,7 @@ static bool same_capacity(const struct record *naive, const struct record *engin
     return true;
 }
 
-/* And so may jobs. */
+/* Within a second, jobs may come in any order. */
 static bool same_slice_states(const struct record *naive, const struct record *engine, uint32_t job,
                               struct error *error)
 {

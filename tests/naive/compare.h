@@ -1,4 +1,4 @@
-/* compare.h - set the engine's run beside the naive model's. */
+/* compare.h - compare the engine's run with the naive model's. */
 #ifndef TESTS_NAIVE_COMPARE_H
 #define TESTS_NAIVE_COMPARE_H
 

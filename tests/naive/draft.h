@@ -9,7 +9,7 @@
 #include "base/random.h"
 #include "model/pool.h"
 #include "sim/timers.h"
-#include "tests/naive/generate.h"
+#include "tests/naive/genre.h"
 
 enum { DRAFT_POOLS = 3, DRAFT_QUOTAS = 48 };
 
@@ -40,11 +40,11 @@ struct random_draft {
     struct draft_sizes sizes[DRAFT_QUOTAS][DRAFT_POOLS];
     struct draft_sharing sharing;
     bool is_large, has_duration;
-    bool is_crowded;   /* many small jobs borrow, and a few big ones wait */
-    bool is_embattled; /* every rule is on, so that jobs chase each other */
-    bool is_stormy;    /* that too, and grace and faults are everywhere */
-    int span_s;        /* in which jobs arrive */
-    int tick_s;        /* most times are a multiple of it */
+    bool is_crowded;      /* many small jobs borrow, and a few big ones wait */
+    bool has_every_rule;  /* so that jobs often evict each other */
+    bool has_many_faults; /* it also has every rule, and most jobs have grace */
+    int span_s;           /* in which jobs arrive */
+    int tick_s;           /* most times are a multiple of it */
 };
 
 #define put(draft, ...) ((void)fprintf((draft)->out, __VA_ARGS__))

@@ -171,7 +171,7 @@ void draft_jobs(struct random_draft *draft)
         mix.timer_percent[i] = draw_percent(draft, timers[i].present_percent);
     mix.pinned_percent = draw_percent(draft, 15) / 2;
     mix.triplet_percent = draw_percent(draft, 45) / 2;
-    if (draft->is_stormy)
+    if (draft->has_many_faults)
         mix.timer_percent[GRACE] = 90;
     mix.fraction_percent = draw_percent(draft, 35);
     mix.workers_percent = draw_percent(draft, 45);

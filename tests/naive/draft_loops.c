@@ -1,5 +1,5 @@
 /* A random scenario in which a few long jobs evict each other in a circle: a parent takes from its
- * children, and they take from each other. It lasts long enough for the loop limit to let go.
+ * children, and they take from each other. It lasts long enough for the loop limit to run out.
  */
 #include "tests/naive/draft.h"
 

@@ -1,4 +1,4 @@
-/* Random pools, and what befalls them. Only a run with a `duration` gets changes that recur for
+/* Random pools, and their events. Only a run with a `duration` gets changes that recur for
  * ever: without one, the engine would follow years of them before it gave up on a job.
  */
 #include "tests/naive/draft.h"
@@ -163,10 +163,10 @@ void draft_events(struct random_draft *draft)
 {
     int resize_percent = between(draft, -50, 100);
 
-    if (!draft->is_stormy && chance(draft, 55))
+    if (!draft->has_many_faults && chance(draft, 55))
         return;
     put(draft, "events:\n");
-    for (int left = between(draft, 1, draft->is_large || draft->is_stormy ? 16 : 7); left > 0;
+    for (int left = between(draft, 1, draft->is_large || draft->has_many_faults ? 16 : 7); left > 0;
          left--) {
         int pool_id = between(draft, 0, draft->pool_count - 1);
 

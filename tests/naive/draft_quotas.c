@@ -192,9 +192,9 @@ void draft_quotas(struct random_draft *draft)
     tree.reclaim_percent = 2 * draw_percent(draft, 65);
     if (draft->is_crowded)
         crowd(&tree);
-    if (draft->is_embattled) {
+    if (draft->has_every_rule) {
         tree.same_level_percent = tree.child_level_percent = tree.reclaim_percent = 95;
-        tree.queue_percent = draft->is_stormy ? 70 : 5;
+        tree.queue_percent = draft->has_many_faults ? 70 : 5;
         tree.filter_percent = 5;
     }
     for (int pool = 0; pool < draft->pool_count; pool++)

@@ -12,17 +12,17 @@ static int64_t above_size_mgpus(const struct naive_pool *state, const struct use
     return max64(0, uses->mgpus[quota] - state->size_mgpus[quota]);
 }
 
-struct standing standing_of(const struct world *world, uint32_t pool, const struct uses *uses,
-                            uint32_t quota)
+struct naive_standing standing_of(const struct world *world, uint32_t pool, const struct uses *uses,
+                                  uint32_t quota)
 {
     const struct naive_pool *state = &world->pools[pool];
 
-    return (struct standing){above_size_mgpus(state, uses, quota) * HISTORY_UNITS +
-                                 state->quota_history[quota].mean,
-                             world->scenario->quotas[quota].weight_ppm};
+    return (struct naive_standing){above_size_mgpus(state, uses, quota) * HISTORY_UNITS +
+                                       state->quota_history[quota].mean,
+                                   world->scenario->quotas[quota].weight_ppm};
 }
 
-int standings_compare(struct standing a, struct standing b)
+int standings_compare(struct naive_standing a, struct naive_standing b)
 {
     if (a.weight_ppm == 0 || b.weight_ppm == 0)
         return (a.weight_ppm == 0) - (b.weight_ppm == 0);

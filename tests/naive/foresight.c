@@ -1,4 +1,4 @@
-/* What a backfill queue and a reservation expect of the future. */
+/* The start and end times that a backfill queue and a reservation predict. */
 #include "tests/naive/world.h"
 
 static int64_t end_if_started_s(const struct world *world, const struct naive_job *job,
@@ -63,7 +63,7 @@ static bool fits_at(const struct world *world, const struct foreseen_start *star
     return offer_fits(world, start->offer, &taken, NULL);
 }
 
-struct foreseen_start foresee_start(const struct world *world, const struct offer *first,
+struct foreseen_start foresee_start(const struct world *world, const struct naive_offer *first,
                                     enum foreseen_spot spot)
 {
     struct foreseen_start start = {first, spot, NEVER_S};
@@ -79,7 +79,7 @@ struct foreseen_start foresee_start(const struct world *world, const struct offe
     return start;
 }
 
-bool cannot_delay(const struct world *world, const struct offer *offer,
+bool cannot_delay(const struct world *world, const struct naive_offer *offer,
                   const struct foreseen_start *start)
 {
     struct counts taken = counts_taken(world, offer->demand->pool, NULL);

@@ -28,12 +28,12 @@ static void draft_times(struct random_draft *draft)
     }
 }
 
-static void draw_character(struct random_draft *draft)
+static void draw_traits(struct random_draft *draft)
 {
     draft->is_crowded = draft->genre != GENRE_MIXED && draft->genre != GENRE_LONG;
     draft->is_large = draft->genre == GENRE_MIXED && chance(draft, 4);
-    draft->is_stormy = chance(draft, draft->is_crowded ? 8 : 15);
-    draft->is_embattled = draft->is_stormy || chance(draft, draft->is_crowded ? 5 : 20);
+    draft->has_many_faults = chance(draft, draft->is_crowded ? 8 : 15);
+    draft->has_every_rule = draft->has_many_faults || chance(draft, draft->is_crowded ? 5 : 20);
     draft->has_duration =
         (draft->genre != GENRE_MIXED && draft->genre != GENRE_FAIR) || chance(draft, 70);
     draft->span_s = between(draft, 5, draft->is_large ? 120 : 50);
@@ -42,7 +42,7 @@ static void draw_character(struct random_draft *draft)
 
 static void draft_scenario(struct random_draft *draft)
 {
-    draw_character(draft);
+    draw_traits(draft);
     put(draft, "start: 2026-01-05T00:00:00Z\n");
     put(draft, "seed: %d\n", between(draft, 1, 1000));
     draft_times(draft);

@@ -1,4 +1,4 @@
-/* What must hold whatever the rules decide. */
+/* What must be true whatever the rules decide. */
 #include "tests/naive/world.h"
 
 static void require(const struct world *world, bool holds, const char *otherwise)
@@ -56,7 +56,7 @@ void check_limits(const struct world *world)
 }
 
 /* Does the job fit if all its victims go but `staying`, which may be NULL? */
-static bool fits_beside(const struct world *world, const struct offer *offer,
+static bool fits_beside(const struct world *world, const struct naive_offer *offer,
                         const struct naive_plan *plan, const struct naive_job *staying)
 {
     bool is_gone[MOST_JOBS] = {0};
@@ -69,7 +69,8 @@ static bool fits_beside(const struct world *world, const struct offer *offer,
     return plan_fits(world, offer, plan, &taken);
 }
 
-void check_plan(const struct world *world, const struct offer *offer, const struct naive_plan *plan)
+void check_plan(const struct world *world, const struct naive_offer *offer,
+                const struct naive_plan *plan)
 {
     int64_t placed_mgpus = 0;
 

@@ -45,7 +45,7 @@ static void count_pool(const struct world *world, uint32_t pool)
             gpu_time_of(max64(0, held.quota[quota] - state->size_mgpus[quota]), 1);
 }
 
-static void count_holder(const struct world *world, const struct naive_job *job)
+static void count_running(const struct world *world, const struct naive_job *job)
 {
     struct naive_time *time = &world->result->time;
     int32_t reading = work_reading_ppm(world, job);
@@ -66,7 +66,7 @@ void ledger_count_second(const struct world *world)
         count_pool(world, pool);
     FOR_JOBS (job, world)
         if (job_holds_gpus(job))
-            count_holder(world, job);
+            count_running(world, job);
 }
 
 void ledger_note_capacity(struct world *world)
@@ -84,7 +84,7 @@ void ledger_note_capacity(struct world *world)
     }
 }
 
-static bool has_holder_from_before(const struct world *world, uint32_t pool, int64_t at_s)
+static bool has_job_from_before(const struct world *world, uint32_t pool, int64_t at_s)
 {
     FOR_JOBS (job, world)
         if (job_holds_gpus(job) && job->demand->pool == pool && job->attempt.start_s < at_s)
@@ -102,7 +102,7 @@ void ledger_note_handbacks(const struct world *world)
 
         if (handback->emptied_s == NO_TIME_S && stop_s <= world->now_s &&
             stop_s < world->scenario->duration_s &&
-            !has_holder_from_before(world, handback->pool, stop_s))
+            !has_job_from_before(world, handback->pool, stop_s))
             handback->emptied_s = world->now_s;
     }
 }

@@ -25,7 +25,7 @@ struct uses uses_of(const struct world *world, const struct naive_pool *state,
 }
 
 struct uses uses_with(const struct world *world, const struct naive_pool *state,
-                      const struct counts *held, const struct offer *offer)
+                      const struct counts *held, const struct naive_offer *offer)
 {
     struct counts with_it = *held;
 

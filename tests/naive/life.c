@@ -34,8 +34,8 @@ void life_arrive(struct world *world, struct naive_job *job)
     job->result->demand = spec->first_demand;
     for (uint32_t i = spec->demand_count; i-- > 0;) {
         const struct demand *demand = &world->scenario->demands[spec->first_demand + i];
-        struct offer ordinary = {.job = job, .demand = demand};
-        struct offer spot = {.job = job, .demand = demand, .is_spot = true};
+        struct naive_offer ordinary = {.job = job, .demand = demand};
+        struct naive_offer spot = {.job = job, .demand = demand, .is_spot = true};
 
         job->queues_in[demand->pool] =
             spec->spot != SPOT_ONLY && offer_could_ever_fit(world, &ordinary);
@@ -117,7 +117,7 @@ static void finish(struct world *world, struct naive_job *job, enum outcome outc
     end_job(world, job, outcome);
 }
 
-static bool has_made_headway(const struct world *world, const struct naive_job *job)
+static bool has_kept_progress(const struct world *world, const struct naive_job *job)
 {
     if (spec_is_service(job->spec))
         return world->now_s - job->attempt.start_s >= HOUR_S;
@@ -126,7 +126,7 @@ static bool has_made_headway(const struct world *world, const struct naive_job *
 
 static void requeue(struct world *world, struct naive_job *job, enum outcome outcome)
 {
-    if (has_made_headway(world, job)) {
+    if (has_kept_progress(world, job)) {
         SEEN_IF(world, loop_count_reset, job->upward_starts > 0);
         job->upward_starts = 0;
     }
@@ -149,7 +149,7 @@ static void leave(struct world *world, struct naive_job *job, enum outcome outco
         finish(world, job, outcome);
 }
 
-static void give_notice(struct world *world, struct naive_job *job, enum outcome outcome)
+static void begin_grace(struct world *world, struct naive_job *job, enum outcome outcome)
 {
     job->phase = PHASE_LEAVING;
     job->attempt.outcome = (uint8_t)outcome;
@@ -160,7 +160,8 @@ static void give_notice(struct world *world, struct naive_job *job, enum outcome
         leave(world, job, outcome, job->spec->requeues);
 }
 
-static void evict(struct world *world, const struct naive_job *preemptor, struct victim victim)
+static void evict(struct world *world, const struct naive_job *preemptor,
+                  struct naive_victim victim)
 {
     struct naive_job *job = victim.job;
 
@@ -173,7 +174,7 @@ static void evict(struct world *world, const struct naive_job *preemptor, struct
     job->attempt.preempted_by = preemptor->id;
     job->attempt.rule = world->settings.rule_numbers[victim.rule];
     job->preemptor = preemptor;
-    give_notice(world, job, OUTCOME_PREEMPTED);
+    begin_grace(world, job, OUTCOME_PREEMPTED);
 }
 
 void life_take_over_if_clear(struct world *world, struct naive_job *preemptor)
@@ -186,7 +187,8 @@ void life_take_over_if_clear(struct world *world, struct naive_job *preemptor)
     start(world, preemptor);
 }
 
-void life_carry_out(struct world *world, const struct offer *offer, const struct naive_plan *plan)
+void life_carry_out(struct world *world, const struct naive_offer *offer,
+                    const struct naive_plan *plan)
 {
     struct naive_job *job = offer->job;
 
@@ -277,7 +279,7 @@ void life_meet_capacity(struct world *world, struct naive_job *job)
     }
     if (job->phase == PHASE_RUNNING && state->is_closed) {
         SEEN_IF(world, pool_closed_on_job, true);
-        give_notice(world, job, OUTCOME_INTERRUPTED);
+        begin_grace(world, job, OUTCOME_INTERRUPTED);
     }
     if (is_down && job_holds_gpus(job)) {
         SEEN_IF(world, fault_in_grace, job->phase == PHASE_LEAVING);

@@ -1,3 +1,4 @@
+#include "tests/naive/naive.h"
 #include "tests/naive/world.h"
 
 #include <assert.h>

@@ -6,7 +6,7 @@
 enum { AGED_AT_MOST = 6, URGENT_FROM = 7 };
 
 struct naive_queue {
-    struct offer items[MOST_JOBS];
+    struct naive_offer items[MOST_JOBS];
     size_t count;
 };
 
@@ -27,7 +27,8 @@ static unsigned raised_priority(const struct world *world, const struct naive_jo
     return (unsigned)min64(AGED_AT_MOST, priority + steps);
 }
 
-static struct standing present_standing(const struct world *world, uint32_t pool, uint32_t quota)
+static struct naive_standing present_standing(const struct world *world, uint32_t pool,
+                                              uint32_t quota)
 {
     struct counts settled = counts_settled(world, pool);
     struct uses uses = uses_of(world, &world->pools[pool], &settled);
@@ -36,7 +37,7 @@ static struct standing present_standing(const struct world *world, uint32_t pool
 }
 
 /* Fill in the terms of the rank that do not order a queue. */
-static void rank(const struct world *world, const struct counts *taken, struct offer *offer)
+static void rank(const struct world *world, const struct counts *taken, struct naive_offer *offer)
 {
     const struct quota *quotas = world->scenario->quotas;
     uint32_t own = offer->job->spec->quota, pool = offer->demand->pool;
@@ -61,7 +62,7 @@ static void rank(const struct world *world, const struct counts *taken, struct o
         offer->user_share = user_share_of(world, offer->job, pool);
 }
 
-static int compare_standings(const struct offer *a, const struct offer *b)
+static int compare_standings(const struct naive_offer *a, const struct naive_offer *b)
 {
     int order = 0;
 
@@ -71,7 +72,8 @@ static int compare_standings(const struct offer *a, const struct offer *b)
 }
 
 /* Also the order within a queue, whose offers are not ranked yet. */
-static bool ranks_before(const struct world *world, const struct offer *a, const struct offer *b)
+static bool ranks_before(const struct world *world, const struct naive_offer *a,
+                         const struct naive_offer *b)
 {
     if (a->is_spot != b->is_spot)
         return b->is_spot;
@@ -94,8 +96,8 @@ static bool ranks_before(const struct world *world, const struct offer *a, const
     return a->demand < b->demand;
 }
 
-static void insert(const struct world *world, struct offer *items, size_t *count,
-                   struct offer offer)
+static void insert(const struct world *world, struct naive_offer *items, size_t *count,
+                   struct naive_offer offer)
 {
     size_t at = (*count)++;
 
@@ -104,13 +106,13 @@ static void insert(const struct world *world, struct offer *items, size_t *count
     items[at] = offer;
 }
 
-static struct offer offer_of(const struct world *world, struct naive_job *job, uint32_t pool,
-                             bool is_spot)
+static struct naive_offer offer_of(const struct world *world, struct naive_job *job, uint32_t pool,
+                                   bool is_spot)
 {
-    struct offer offer = {.job = job,
-                          .demand = job_demand_in(world, job, pool),
-                          .is_spot = is_spot,
-                          .priority = raised_priority(world, job)};
+    struct naive_offer offer = {.job = job,
+                                .demand = job_demand_in(world, job, pool),
+                                .is_spot = is_spot,
+                                .priority = raised_priority(world, job)};
 
     for (size_t depth = 0; depth < MOST_DEPTH; depth++)
         offer.standings[depth].weight_ppm = PPM;
@@ -130,9 +132,9 @@ static size_t balance_width(const struct world *world, const struct naive_queue 
 
 static void keep_shortest(const struct world *world, struct naive_queue *queue)
 {
-    struct offer *best = &queue->items[0];
+    struct naive_offer *best = &queue->items[0];
 
-    for (struct offer *offer = best; offer < queue->items + queue->count; offer++)
+    for (struct naive_offer *offer = best; offer < queue->items + queue->count; offer++)
         if (offer->priority == best->priority &&
             offer->job->input->duration_s < best->job->input->duration_s)
             best = offer;
@@ -168,7 +170,7 @@ static void keep_offered(const struct world *world, enum queue_kind kind, struct
 }
 
 static void add_queue(const struct world *world, uint32_t quota, uint32_t pool,
-                      const struct counts *taken, struct offers *offers)
+                      const struct counts *taken, struct naive_offers *offers)
 {
     struct naive_queue queue;
 
@@ -177,7 +179,7 @@ static void add_queue(const struct world *world, uint32_t quota, uint32_t pool,
         if (job->phase != PHASE_QUEUED || job->spec->quota != quota || !job->queues_in[pool])
             continue;
 
-        struct offer offer = offer_of(world, job, pool, false);
+        struct naive_offer offer = offer_of(world, job, pool, false);
 
         if (caps_leave_out(world, &offer))
             SEEN_IF(world, left_out_by_limit, true);
@@ -192,7 +194,7 @@ static void add_queue(const struct world *world, uint32_t quota, uint32_t pool,
     }
 }
 
-void offers_list(const struct world *world, const struct counts *taken, struct offers *offers)
+void offers_list(const struct world *world, const struct counts *taken, struct naive_offers *offers)
 {
     for (uint32_t pool = 0; pool < world->scenario->pool_count; pool++) {
         for (uint32_t quota = 0; quota < world->scenario->quota_count; quota++)

@@ -32,7 +32,8 @@ struct counts counts_settled(const struct world *world, uint32_t pool)
     return running_and(world, pool, PHASE_RESERVED);
 }
 
-/* The larger of two shares is the victims' and whatever the preemptor's has beyond it. */
+/* A handover takes the larger of two shares: that of the victims, and that of the preemptor. The
+ * victims are already counted, so this adds what the preemptor has beyond them. */
 static void add_reservation(const struct world *world, const struct naive_job *preemptor,
                             const bool *is_gone, struct counts *sum)
 {
@@ -72,7 +73,7 @@ struct counts counts_taken(const struct world *world, uint32_t pool, const bool 
     return sum;
 }
 
-bool offer_takes_over(const struct world *world, const struct offer *offer,
+bool offer_takes_over(const struct world *world, const struct naive_offer *offer,
                       const struct counts *taken, uint32_t quota, int64_t extra_mgpus)
 {
     const struct naive_pool *state = &world->pools[offer->demand->pool];
@@ -82,7 +83,7 @@ bool offer_takes_over(const struct world *world, const struct offer *offer,
     return after > before && after > state->size_mgpus[quota] + extra_mgpus;
 }
 
-bool offer_is_within_limits(const struct world *world, const struct offer *offer,
+bool offer_is_within_limits(const struct world *world, const struct naive_offer *offer,
                             const struct naive_pool *state, const struct counts *taken)
 {
     const struct quota *quotas = world->scenario->quotas;
@@ -108,7 +109,7 @@ bool offer_is_within_limits(const struct world *world, const struct offer *offer
     return true;
 }
 
-static bool fits_on(const struct world *world, const struct offer *offer,
+static bool fits_on(const struct world *world, const struct naive_offer *offer,
                     const struct naive_pool *state, const struct counts *taken,
                     struct counts *share)
 {
@@ -122,8 +123,8 @@ static bool fits_on(const struct world *world, const struct offer *offer,
     return naive_pool_place(state, taken, offer->demand, share);
 }
 
-bool offer_fits(const struct world *world, const struct offer *offer, const struct counts *taken,
-                struct counts *share)
+bool offer_fits(const struct world *world, const struct naive_offer *offer,
+                const struct counts *taken, struct counts *share)
 {
     struct counts unused;
 
@@ -131,7 +132,7 @@ bool offer_fits(const struct world *world, const struct offer *offer, const stru
                    share ? share : &unused);
 }
 
-static bool fits_alone(const struct world *world, const struct offer *offer,
+static bool fits_alone(const struct world *world, const struct naive_offer *offer,
                        const struct naive_pool *pools)
 {
     const struct counts empty = {0};
@@ -147,7 +148,7 @@ static bool fits_alone(const struct world *world, const struct offer *offer,
 }
 
 /* In an empty, healthy cluster: as the tree stands, or after any later second's changes. */
-bool offer_could_ever_fit(const struct world *world, const struct offer *offer)
+bool offer_could_ever_fit(const struct world *world, const struct naive_offer *offer)
 {
     const struct change_plan *changes = &world->scenario->changes;
     struct naive_pool pools[MOST_POOLS];

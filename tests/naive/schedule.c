@@ -4,13 +4,13 @@
 struct round {
     struct world *world;
     struct counts taken[MOST_POOLS];
-    struct offers offers;
+    struct naive_offers offers;
 };
 
 static bool has_fitting_offer(const struct round *round, const struct naive_job *job)
 {
     for (size_t i = 0; i < round->offers.count; i++) {
-        const struct offer *offer = &round->offers.items[i];
+        const struct naive_offer *offer = &round->offers.items[i];
 
         if (offer->job == job && !offer->is_spot &&
             offer_fits(round->world, offer, &round->taken[offer->demand->pool], NULL))
@@ -19,7 +19,7 @@ static bool has_fitting_offer(const struct round *round, const struct naive_job 
     return false;
 }
 
-static bool may_evict(const struct round *round, const struct offer *offer)
+static bool may_evict(const struct round *round, const struct naive_offer *offer)
 {
     if (offer->is_spot || has_fitting_offer(round, offer->job))
         return false;
@@ -31,7 +31,7 @@ static bool may_evict(const struct round *round, const struct offer *offer)
     return !awaits_handovers;
 }
 
-static void note_placement(const struct round *round, const struct offer *offer,
+static void note_placement(const struct round *round, const struct naive_offer *offer,
                            const struct naive_plan *plan)
 {
     const struct world *world = round->world;
@@ -51,7 +51,7 @@ static void note_placement(const struct round *round, const struct offer *offer,
     }
 }
 
-static void note_start(const struct round *round, const struct offer *offer,
+static void note_start(const struct round *round, const struct naive_offer *offer,
                        const struct naive_plan *plan)
 {
     const struct world *world = round->world;
@@ -80,7 +80,7 @@ static void note_start(const struct round *round, const struct offer *offer,
     }
 }
 
-static void note_wait(const struct round *round, const struct offer *offer)
+static void note_wait(const struct round *round, const struct naive_offer *offer)
 {
     const struct naive_pool *state = &round->world->pools[offer->demand->pool];
     const struct counts *taken = &round->taken[offer->demand->pool];
@@ -104,7 +104,7 @@ bool schedule_one(struct world *world)
         round.taken[pool] = counts_taken(world, pool, NULL);
     offers_list(world, round.taken, &round.offers);
     for (size_t i = 0; i < round.offers.count; i++) {
-        const struct offer *offer = &round.offers.items[i];
+        const struct naive_offer *offer = &round.offers.items[i];
         const struct counts *taken = &round.taken[offer->demand->pool];
 
         if (plan_without_victims(world, offer, taken, &plan) ||

@@ -72,7 +72,7 @@ void settings_read(struct settings *settings, const struct scenario *scenario)
     assert(settings_are_known(scenario) && scenario->quota_count <= MOST_QUOTAS &&
            order <= VICTIM_IDLEST);
     *settings = (struct settings){
-        .victim_order = (enum victim_order)order,
+        .victim_order = (enum naive_victim_order)order,
         .requeue_delay_s = policy_list_value(scheduler, "requeue_delay")->number,
         .interval_s = policy_list_value(scheduler, "interval")->number,
         .aging_s = policy_list_value(scheduler, "aging")->number,

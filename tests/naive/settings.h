@@ -6,7 +6,7 @@
 
 enum { MOST_POOLS = 4, MOST_QUOTAS = 48, MOST_USERS = 8 };
 
-enum victim_order { VICTIM_YOUNGEST, VICTIM_LEAST_LOST, VICTIM_IDLEST };
+enum naive_victim_order { VICTIM_YOUNGEST, VICTIM_LEAST_LOST, VICTIM_IDLEST };
 
 enum queue_kind {
     QUEUE_BEST_EFFORT,
@@ -40,7 +40,7 @@ struct quota_settings {
 };
 
 struct settings {
-    enum victim_order victim_order;
+    enum naive_victim_order victim_order;
     int64_t requeue_delay_s, interval_s, aging_s, balance_timeout_s;
     int64_t reserve_after_s; /* NEVER_S if it is off */
     bool has_fair_share;

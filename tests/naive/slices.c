@@ -18,7 +18,7 @@ static bool has_whole_cubes(const struct demand *demand)
     return demand->gang.worker_mgpus >= CUBE_CHIPS * GPU_MGPUS;
 }
 
-static void watch_waiter(const struct world *world, struct naive_job *job)
+static void watch_waiting(const struct world *world, struct naive_job *job)
 {
     const struct demand *demand = &world->scenario->demands[job->spec->first_demand];
 
@@ -36,7 +36,7 @@ static void watch_waiter(const struct world *world, struct naive_job *job)
                                                                       : SLICE_NOT_CREATED);
 }
 
-static void watch_holder(const struct world *world, struct naive_job *job)
+static void watch_running(const struct world *world, struct naive_job *job)
 {
     uint32_t pool = job->demand->pool;
     const struct naive_pool *state = &world->pools[pool];
@@ -58,11 +58,11 @@ static void watch_holder(const struct world *world, struct naive_job *job)
 void slice_watch(const struct world *world, struct naive_job *job)
 {
     if (job->phase == PHASE_QUEUED)
-        watch_waiter(world, job);
+        watch_waiting(world, job);
     else if (job->phase == PHASE_RESERVED)
         set_state(world, job, job->demand->pool, SLICE_NOT_CREATED);
     else if (job_holds_gpus(job))
-        watch_holder(world, job);
+        watch_running(world, job);
 }
 
 void slice_fail(const struct world *world, struct naive_job *job, enum slice_state state)

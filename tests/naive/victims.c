@@ -9,15 +9,16 @@ struct victim_choice {
     struct counts left;
 };
 
-bool plan_fits(const struct world *world, const struct offer *offer, const struct naive_plan *plan,
-               const struct counts *taken)
+bool plan_fits(const struct world *world, const struct naive_offer *offer,
+               const struct naive_plan *plan, const struct counts *taken)
 {
     return (plan->claimant == NO_ID || !offer_takes_over(world, offer, taken, plan->claimant, 0)) &&
            offer_fits(world, offer, taken, NULL);
 }
 
-/* Give a candidate its turn. Returns whether it was taken. */
-static bool take(const struct trial *trial, struct victim candidate, struct victim_choice *choice)
+/* Take a candidate if it may be evicted now. Returns whether it was taken. */
+static bool take(const struct naive_trial *trial, struct naive_victim candidate,
+                 struct victim_choice *choice)
 {
     if (!candidate_may_go(trial, &choice->plan, candidate))
         return false;
@@ -26,7 +27,8 @@ static bool take(const struct trial *trial, struct victim candidate, struct vict
     return true;
 }
 
-static bool take_until_it_fits(const struct trial *trial, const struct candidates *candidates,
+static bool take_until_it_fits(const struct naive_trial *trial,
+                               const struct naive_candidates *candidates,
                                struct victim_choice *choice)
 {
     for (size_t i = 0; i < candidates->count; i++)
@@ -36,7 +38,7 @@ static bool take_until_it_fits(const struct trial *trial, const struct candidate
     return false;
 }
 
-static const struct naive_pool *pool_of(const struct trial *trial)
+static const struct naive_pool *pool_of(const struct naive_trial *trial)
 {
     return &trial->world->pools[trial->offer->demand->pool];
 }
@@ -51,7 +53,7 @@ static bool has_worker_on(const struct naive_pool *state, const struct naive_job
 }
 
 /* Take candidates on one node until more than `placed` of the job's workers can be placed. */
-static bool clear_node(const struct trial *trial, const struct candidates *candidates,
+static bool clear_node(const struct naive_trial *trial, const struct naive_candidates *candidates,
                        uint32_t node, int64_t placed, struct victim_choice *choice)
 {
     for (size_t i = 0; i < candidates->count; i++)
@@ -80,8 +82,8 @@ static struct harm harm_of(const struct naive_plan *plan, size_t first)
     return harm;
 }
 
-static bool clear_best_node(const struct trial *trial, const struct candidates *candidates,
-                            struct victim_choice *choice)
+static bool clear_best_node(const struct naive_trial *trial,
+                            const struct naive_candidates *candidates, struct victim_choice *choice)
 {
     const struct victim_choice before = *choice;
     int64_t placed = naive_pool_count_placed(pool_of(trial), &before.left, trial->offer->demand);
@@ -104,7 +106,8 @@ static bool clear_best_node(const struct trial *trial, const struct candidates *
     return least.top_priority != INT64_MAX;
 }
 
-static bool take_node_by_node(const struct trial *trial, const struct candidates *candidates,
+static bool take_node_by_node(const struct naive_trial *trial,
+                              const struct naive_candidates *candidates,
                               struct victim_choice *choice)
 {
     while (
@@ -115,7 +118,7 @@ static bool take_node_by_node(const struct trial *trial, const struct candidates
            take_until_it_fits(trial, candidates, choice);
 }
 
-static void spare_the_needless(const struct trial *trial, struct victim_choice *choice)
+static void spare_the_needless(const struct naive_trial *trial, struct victim_choice *choice)
 {
     struct naive_plan *plan = &choice->plan;
 
@@ -142,11 +145,11 @@ static bool reclaims_from_somebody(const struct naive_plan *plan)
     return false;
 }
 
-static bool choose(const struct trial *trial, struct naive_plan *plan)
+static bool choose(const struct naive_trial *trial, struct naive_plan *plan)
 {
     struct victim_choice choice = {
         {.claimant = trial->claimant, .is_node_by_node = trial->is_node_by_node}, *trial->taken};
-    struct candidates candidates;
+    struct naive_candidates candidates;
 
     candidates_list(trial, &candidates);
     if (!(trial->is_node_by_node ? take_node_by_node : take_until_it_fits)(trial, &candidates,
@@ -161,9 +164,9 @@ static bool choose(const struct trial *trial, struct naive_plan *plan)
     return offer_fits(trial->world, trial->offer, &choice.left, &plan->share);
 }
 
-static bool make_try(struct trial trial, unsigned lists, struct naive_plan *plan)
+static bool make_try(struct naive_trial trial, unsigned lists, struct naive_plan *plan)
 {
-    enum victim_order order = trial.order;
+    enum naive_victim_order order = trial.order;
     struct naive_plan again;
 
     trial.lists = lists;
@@ -178,7 +181,7 @@ static bool make_try(struct trial trial, unsigned lists, struct naive_plan *plan
     return true;
 }
 
-static bool may_use(const struct trial *trial, enum rule_kind kind)
+static bool may_use(const struct naive_trial *trial, enum rule_kind kind)
 {
     const struct job_spec *spec = trial->offer->job->spec;
 
@@ -186,7 +189,7 @@ static bool may_use(const struct trial *trial, enum rule_kind kind)
                    spec->priority);
 }
 
-static bool try_reclaim(struct trial trial, struct naive_plan *plan)
+static bool try_reclaim(struct naive_trial trial, struct naive_plan *plan)
 {
     if (!may_use(&trial, RULE_RECLAIM))
         return false;
@@ -201,18 +204,19 @@ static bool try_reclaim(struct trial trial, struct naive_plan *plan)
     return false;
 }
 
-static bool try_fair_share(struct trial trial, struct naive_plan *plan)
+static bool try_fair_share(struct naive_trial trial, struct naive_plan *plan)
 {
     return trial.world->settings.has_fair_share && may_use(&trial, RULE_FAIR_SHARE) &&
            make_try(trial, LIST_SPOT | LIST_FAIR_SHARE, plan);
 }
 
-bool plan_with_victims(const struct world *world, const struct offer *offer,
-                       const struct counts *taken, enum victim_order order, struct naive_plan *plan)
+bool plan_with_victims(const struct world *world, const struct naive_offer *offer,
+                       const struct counts *taken, enum naive_victim_order order,
+                       struct naive_plan *plan)
 {
     struct counts settled = counts_settled(world, offer->demand->pool);
-    struct trial trial = {world, offer, taken, &settled, .claimant = NO_ID, .order = order};
-    struct trial by_node = trial;
+    struct naive_trial trial = {world, offer, taken, &settled, .claimant = NO_ID, .order = order};
+    struct naive_trial by_node = trial;
     bool has_nodes = pool_of(&trial)->config->kind == POOL_NODES;
 
     by_node.is_node_by_node = true;
@@ -222,7 +226,7 @@ bool plan_with_victims(const struct world *world, const struct offer *offer,
            (has_nodes && try_fair_share(by_node, plan));
 }
 
-bool plan_without_victims(const struct world *world, const struct offer *offer,
+bool plan_without_victims(const struct world *world, const struct naive_offer *offer,
                           const struct counts *taken, struct naive_plan *plan)
 {
     plan->victim_count = 0;

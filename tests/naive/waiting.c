@@ -7,9 +7,9 @@ static bool waits_for(const struct world *world, const struct naive_job *job, ui
            (job->queues_in[pool] || job->is_spot_in[pool]) && job_demand_in(world, job, pool);
 }
 
-static struct offer offer_in(const struct world *world, struct naive_job *job, uint32_t pool)
+static struct naive_offer offer_in(const struct world *world, struct naive_job *job, uint32_t pool)
 {
-    return (struct offer){
+    return (struct naive_offer){
         .job = job, .demand = job_demand_in(world, job, pool), .is_spot = job->is_spot_in[pool]};
 }
 
@@ -40,7 +40,7 @@ static void count_stranded(const struct world *world, uint32_t pool, int64_t wan
         if (!waits_for(world, job, pool))
             continue;
 
-        struct offer offer = offer_in(world, job, pool), without_host = offer;
+        struct naive_offer offer = offer_in(world, job, pool), without_host = offer;
         struct demand gpus_alone = *offer.demand;
 
         gpus_alone.host = (struct host){0};
@@ -65,7 +65,7 @@ static struct held_back *find_row(struct record *record, struct held_back key)
     return &record->held_back.items[record->held_back.count - 1];
 }
 
-static void count_held_back(const struct world *world, const struct offer *offer)
+static void count_held_back(const struct world *world, const struct naive_offer *offer)
 {
     const struct quota *quotas = world->scenario->quotas;
 
@@ -92,7 +92,7 @@ void waiting_count_second(const struct world *world, uint32_t pool, int64_t want
         count_stranded(world, pool, wanted_mgpus);
     FOR_JOBS (job, world) {
         if (waits_for(world, job, pool) && job->phase == PHASE_QUEUED && job->queues_in[pool]) {
-            struct offer offer = offer_in(world, job, pool);
+            struct naive_offer offer = offer_in(world, job, pool);
 
             count_held_back(world, &offer);
         }

@@ -2,7 +2,7 @@
 #ifndef TESTS_NAIVE_WORLD_H
 #define TESTS_NAIVE_WORLD_H
 
-#include "tests/naive/naive.h"
+#include "tests/naive/result.h"
 #include "tests/naive/settings.h"
 
 enum { MOST_SLOTS = 160, MOST_NODES = 80, MOST_JOBS = 216, MOST_DEPTH = 6, LOOP_LIMIT = 3 };
@@ -29,8 +29,9 @@ struct naive_history {
     int64_t period_sum; /* of this period so far, in thousandths of a GPU-second */
 };
 
-/* The exact fraction amount / weight. It is infinite if the weight is 0. */
-struct standing {
+/* A quota's fair share, as the exact fraction amount / weight. It is infinite if the weight is 0.
+ */
+struct naive_standing {
     int64_t amount;
     int64_t weight_ppm;
 };
@@ -101,29 +102,29 @@ struct world {
 
 #define SEEN_IF(world, name, condition) ((world)->result->seen[FEATURE_##name] |= (condition))
 
-/* A job's bid for one pool. */
-struct offer {
+/* A waiting job that may be tried in one pool. */
+struct naive_offer {
     struct naive_job *job;
     const struct demand *demand;
     bool is_spot, is_behind_first; /* the second only in a backfill queue */
     unsigned levels_borrowed, priority;
-    struct standing standings[MOST_DEPTH]; /* under fair share, from the root's child down */
-    int64_t user_share;                    /* in a `fair` queue */
+    struct naive_standing standings[MOST_DEPTH]; /* under fair share, from the root's child down */
+    int64_t user_share;                          /* in a `fair` queue */
 };
 
-struct offers {
-    struct offer items[MOST_JOBS * MOST_POOLS * 2];
+struct naive_offers {
+    struct naive_offer items[MOST_JOBS * MOST_POOLS * 2];
     size_t count;
 };
 
-struct victim {
+struct naive_victim {
     struct naive_job *job;
     enum rule_kind rule;
 };
 
 /* How an offer would start: whom it evicts, and what it then holds. */
 struct naive_plan {
-    struct victim victims[MOST_JOBS];
+    struct naive_victim victims[MOST_JOBS];
     size_t victim_count;
     uint32_t claimant; /* the quota whose size it takes back, or NO_ID */
     bool is_node_by_node;
@@ -186,21 +187,21 @@ struct uses uses_of(const struct world *world, const struct naive_pool *state,
                     const struct counts *held);
 /* The same, with the job of an ordinary offer added. */
 struct uses uses_with(const struct world *world, const struct naive_pool *state,
-                      const struct counts *held, const struct offer *offer);
+                      const struct counts *held, const struct naive_offer *offer);
 
 /* caps.c: the entries of the quotas' `limits`. */
 bool cap_is_passed(const struct world *world, uint32_t quota, const struct quota_limit *limit,
-                   const struct offer *offer);
-bool caps_leave_out(const struct world *world, const struct offer *offer);
+                   const struct naive_offer *offer);
+bool caps_leave_out(const struct world *world, const struct naive_offer *offer);
 /* Would the job be within every limit if it were alone, with these sizes? `pools` is by pool. */
 bool caps_allow_alone(const struct world *world, const struct naive_pool *pools,
-                      const struct offer *offer);
+                      const struct naive_offer *offer);
 
 /* fair_share.c */
-struct standing standing_of(const struct world *world, uint32_t pool, const struct uses *uses,
-                            uint32_t quota);
+struct naive_standing standing_of(const struct world *world, uint32_t pool, const struct uses *uses,
+                                  uint32_t quota);
 /* Negative, 0 or positive. */
-int standings_compare(struct standing a, struct standing b);
+int standings_compare(struct naive_standing a, struct naive_standing b);
 int64_t user_share_of(const struct world *world, const struct naive_job *job, uint32_t pool);
 void history_count_second(struct world *world);
 
@@ -213,21 +214,22 @@ struct counts counts_settled(const struct world *world, uint32_t pool);
 /* What limits are checked against. `is_gone`, by job, leaves jobs out; it may be NULL. */
 struct counts counts_taken(const struct world *world, uint32_t pool, const bool *is_gone);
 /* Would the job raise this quota's use to above its size plus `extra_mgpus`? */
-bool offer_takes_over(const struct world *world, const struct offer *offer,
+bool offer_takes_over(const struct world *world, const struct naive_offer *offer,
                       const struct counts *taken, uint32_t quota, int64_t extra_mgpus);
-bool offer_is_within_limits(const struct world *world, const struct offer *offer,
+bool offer_is_within_limits(const struct world *world, const struct naive_offer *offer,
                             const struct naive_pool *state, const struct counts *taken);
 /* `share` may be NULL. */
-bool offer_fits(const struct world *world, const struct offer *offer, const struct counts *taken,
-                struct counts *share);
-bool offer_could_ever_fit(const struct world *world, const struct offer *offer);
+bool offer_fits(const struct world *world, const struct naive_offer *offer,
+                const struct counts *taken, struct counts *share);
+bool offer_could_ever_fit(const struct world *world, const struct naive_offer *offer);
 
 /* offers.c: add every offer of this moment, in rank order. `taken` is by pool. */
-void offers_list(const struct world *world, const struct counts *taken, struct offers *offers);
+void offers_list(const struct world *world, const struct counts *taken,
+                 struct naive_offers *offers);
 
 /* protection.c: remove the offers of one pool that could delay its protected job. */
 void protection_hold_back(const struct world *world, uint32_t pool, const struct counts *taken,
-                          struct offers *offers);
+                          struct naive_offers *offers);
 
 /* schedule.c: false if no job can start. */
 bool schedule_one(struct world *world);
@@ -235,24 +237,24 @@ bool schedule_one(struct world *world);
 /* foresight.c */
 enum foreseen_spot { SPOT_RUNS_TO_ITS_END, SPOT_IS_EVICTED };
 struct foreseen_start {
-    const struct offer *offer;
+    const struct naive_offer *offer;
     enum foreseen_spot spot;
     int64_t at_s; /* or NEVER_S */
 };
-struct foreseen_start foresee_start(const struct world *world, const struct offer *first,
+struct foreseen_start foresee_start(const struct world *world, const struct naive_offer *first,
                                     enum foreseen_spot spot);
-bool cannot_delay(const struct world *world, const struct offer *offer,
+bool cannot_delay(const struct world *world, const struct naive_offer *offer,
                   const struct foreseen_start *start);
 
 /* victims.c */
-bool plan_without_victims(const struct world *world, const struct offer *offer,
+bool plan_without_victims(const struct world *world, const struct naive_offer *offer,
                           const struct counts *taken, struct naive_plan *plan);
-bool plan_with_victims(const struct world *world, const struct offer *offer,
-                       const struct counts *taken, enum victim_order order,
+bool plan_with_victims(const struct world *world, const struct naive_offer *offer,
+                       const struct counts *taken, enum naive_victim_order order,
                        struct naive_plan *plan);
 /* "Fits", as the plan's try means it. */
-bool plan_fits(const struct world *world, const struct offer *offer, const struct naive_plan *plan,
-               const struct counts *taken);
+bool plan_fits(const struct world *world, const struct naive_offer *offer,
+               const struct naive_plan *plan, const struct counts *taken);
 
 /* work.c */
 int64_t work_startup_s(const struct world *world, const struct naive_job *job,
@@ -266,7 +268,8 @@ gpu_time work_forgone(const struct world *world, const struct naive_job *job);
 
 /* life.c */
 void life_arrive(struct world *world, struct naive_job *job);
-void life_carry_out(struct world *world, const struct offer *offer, const struct naive_plan *plan);
+void life_carry_out(struct world *world, const struct naive_offer *offer,
+                    const struct naive_plan *plan);
 void life_end_if_due(struct world *world, struct naive_job *job);
 void life_meet_capacity(struct world *world, struct naive_job *job);
 void life_take_over_if_clear(struct world *world, struct naive_job *preemptor);
@@ -289,7 +292,7 @@ void waiting_count_second(const struct world *world, uint32_t pool, int64_t want
 
 /* invariants.c */
 void check_limits(const struct world *world);
-void check_plan(const struct world *world, const struct offer *offer,
+void check_plan(const struct world *world, const struct naive_offer *offer,
                 const struct naive_plan *plan);
 void check_ledger(const struct world *world);
 
