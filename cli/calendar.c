@@ -1,4 +1,4 @@
-#include "model/calendar.h"
+#include "model/capacity/calendar.h"
 #include "cli/common/shared.h"
 #include "report/format/calendar/calendar_report.h"
 

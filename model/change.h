@@ -1,4 +1,4 @@
-/* change.h - capacity and quota sizes over time: what a scenario plans, and a feed of what follows.
+/* change.h - capacity and quota sizes over time: what a scenario plans, and a feed of the changes.
  *
  * Calendars and failures go on for ever, so the feed works them out as it is read. It depends on
  * the scenario's capacity and seed alone, and so is the same under every policy.
@@ -48,7 +48,7 @@ static inline unsigned health_unusable_hosts(struct node_health health)
 
 enum change_kind {
     CHANGE_QUOTA_SIZE, /* `quota`, `size_mgpus` */
-    CHANGE_POOL_READY, /* `loan`. A pool with a calendar is closed until its first. */
+    CHANGE_POOL_READY, /* `loan`. A pool with a calendar is closed until its first loan. */
     CHANGE_POOL_STOP,  /* `loan` */
     CHANGE_NODE,       /* `node`, `health`: its whole new state, at most once a second */
 };

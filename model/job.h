@@ -1,6 +1,6 @@
 /* job.h - the jobs of a scenario.
  *
- * A `job` holds only what differs from job to job, and nothing that a policy changes, so variants
+ * A `job` has only what differs from job to job, and nothing that a policy changes, so variants
  * share one table of them. What jobs have in common is a `job_spec`, which each scenario resolves
  * against its own tree, pools and module defaults.
  */
@@ -12,7 +12,7 @@
 #include <stdint.h>
 
 #include "model/pool.h"
-#include "model/profile.h"
+#include "model/profile/profile.h"
 #include "model/quota.h"
 #include "model/service.h"
 
@@ -89,5 +89,10 @@ static inline int64_t job_lifetime_end_s(const struct job *job)
 {
     return job->submit_s + job->duration_s;
 }
+
+/* The place in `services` of the service that a job is a replica of, or NO_ID. It takes
+ * O(log services).
+ */
+uint32_t service_of_job(const struct job_table *table, uint32_t job);
 
 #endif

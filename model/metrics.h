@@ -14,7 +14,7 @@ struct metric_holder {
     const char *name;
     const struct metric_point *points; /* by time, no two at one; none where it has no allocation */
     size_t point_count;
-    int64_t step_s; /* what each point stands for; 0 where that is the file's step */
+    int64_t step_s; /* the time that each point covers; 0 where that is the file's step */
     bool is_capped; /* a cluster-wide series passed 100%: GPUs are busy outside the accounting */
 };
 

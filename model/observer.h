@@ -11,7 +11,7 @@ enum event_kind {
     EVENT_ARRIVED,
     EVENT_STARTED,   /* `attempt`, whose `finish_s` is the end that it would have if left alone */
     EVENT_EVICTED,   /* `attempt` must go, `by` a job under a `rule`; it ends after its grace */
-    EVENT_UNDONE,    /* the same, but `attempt` began in this second, and so never was */
+    EVENT_UNDONE,    /* the same, but `attempt` began in this second, and so is not recorded */
     EVENT_RESERVED,  /* the job has the room for `demand`, and starts once its victims have left */
     EVENT_CANCELLED, /* that room went down or closed, so the job is back in its queue */
     EVENT_LEFT,      /* `attempt` is over, and is as the record has it */
@@ -94,8 +94,8 @@ enum fate {
     FATE_NOT_LOWER,  /* the rule takes only lower priorities */
     FATE_EXEMPT,     /* the rule takes an exempt job only for a higher priority */
     FATE_LOOP_LIMIT, /* the preemptor may no longer evict upward */
-    FATE_NO_CLAIM,   /* no quota of the preemptor's, apart from the job's, is under size */
-    FATE_NOT_OVER,   /* the job's branch is not over its size, or no longer at its turn */
+    FATE_NO_CLAIM,   /* of the preemptor's quotas that do not contain the job, none is under size */
+    FATE_NOT_OVER,   /* a quota on the job's path is not, or no longer, over its size */
     FATE_CONDITION,  /* any other condition of the rule's own does not hold */
     FATE_NOT_PREEMPTIBLE,
     FATE_IN_HANDOVER,
@@ -121,8 +121,8 @@ struct observer {
     void (*event)(void *context, const struct event *event); /* of every job */
 
     uint32_t job; /* the one that the rest is about */
-    /* At the end of every second in which anything happened and the job holds nothing, once for
-     * each pool that it waits for, most wanted first. What it says holds until the next call.
+    /* At the end of every second in which anything happened and the job has no GPUs, once for
+     * each pool that it waits for, most wanted first. What it says is true until the next call.
      */
     void (*wait)(void *context, const struct wait *wait);
     /* Once for each running job in those pools, if the job waits at the end of second

@@ -64,7 +64,7 @@ struct scenario {
 struct scenario *scenario_create(void);
 void scenario_destroy(struct scenario *scenario);
 
-/* The id that bears a name, or NO_ID. They take linear time. */
+/* The id of the quota or the pool with this name, or NO_ID. They take linear time. */
 uint32_t scenario_find_quota(const struct scenario *scenario, const char *name);
 uint32_t scenario_find_pool(const struct scenario *scenario, const char *name);
 

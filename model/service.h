@@ -33,11 +33,4 @@ struct service {
     int64_t capped_s; /* how long it needed more replicas than `max`, before the scenario's end */
 };
 
-struct job_table;
-
-/* The place in `services` of the service that a job is a replica of, or NO_ID. It takes
- * O(log services).
- */
-uint32_t service_of_job(const struct job_table *table, uint32_t job);
-
 #endif

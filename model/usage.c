@@ -1,6 +1,6 @@
 #include "model/usage.h"
 
-#include "model/profile_laps.h"
+#include "model/profile/laps.h"
 
 /* How old a replica's service was when the replica was submitted. All replicas of a service read
  * one profile, on the service's clock.

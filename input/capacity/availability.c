@@ -1,7 +1,7 @@
 #include "input/capacity/availability.h"
 
 #include "input/capacity/windows.h"
-#include "model/calendar.h"
+#include "model/capacity/calendar.h"
 
 /* At most this many loans of a calendar are examined, divided by the number of its cron lines. That
  * is about two years, even at one loan a minute. */

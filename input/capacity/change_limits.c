@@ -4,8 +4,8 @@
 
 #include "input/capacity/availability.h"
 #include "input/run_size.h"
-#include "model/calendar.h"
-#include "model/outage.h"
+#include "model/capacity/calendar.h"
+#include "model/capacity/outage.h"
 
 #define MAX_NODE_CHANGES 1e8
 #define MAX_RESTARTS 1e8

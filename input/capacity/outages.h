@@ -3,7 +3,7 @@
 #define INPUT_CAPACITY_OUTAGES_H
 
 #include "input/load.h"
-#include "model/outage.h"
+#include "model/capacity/outage.h"
 
 /* All zeroes is empty. The caller frees both lists. */
 struct outage_plan {

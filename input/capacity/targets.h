@@ -3,7 +3,7 @@
 #define INPUT_CAPACITY_TARGETS_H
 
 #include "input/load.h"
-#include "model/outage.h"
+#include "model/capacity/outage.h"
 
 #define TARGET_KEYS "pool", "nodes", "cube", "hosts"
 

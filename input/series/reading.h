@@ -3,7 +3,7 @@
 #define INPUT_SERIES_READING_H
 
 #include "base/table/table.h"
-#include "model/profile.h"
+#include "model/profile/profile.h"
 
 /* `unit_ppm` is what 1 stands for: PERCENT_PPM, or PPM in a ratio. A blank such as [N/A], and a
  * number outside 0 to 100%, such as DCGM's 2147483632, give NO_READING. An error names no file or

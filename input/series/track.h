@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/parse/value.h"
-#include "model/profile.h"
+#include "model/profile/profile.h"
 
 struct point {
     int64_t at_s;

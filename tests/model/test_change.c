@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "model/calendar.h"
-#include "model/outage.h"
+#include "model/capacity/calendar.h"
+#include "model/capacity/outage.h"
 #include "model/scenario.h"
 
 #define LIST(type, ...) (const type[]){__VA_ARGS__}, COUNT_OF(((const type[]){__VA_ARGS__}))

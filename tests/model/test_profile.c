@@ -1,7 +1,7 @@
 #include "tests/support/unit.h"
 
 #include "base/units.h"
-#include "model/profile.h"
+#include "model/profile/profile.h"
 
 /* 80% for 10 seconds, no reading for 5, then 20%. */
 static const struct row {

@@ -1,6 +1,6 @@
 #include "report/analysis/capacity/lending.h"
 
-#include "model/calendar.h"
+#include "model/capacity/calendar.h"
 #include "report/analysis/common/attempt_usage.h"
 
 /* One pool's loans while they are being filled. */

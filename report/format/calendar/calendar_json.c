@@ -1,6 +1,6 @@
 #include "base/memory.h"
-#include "model/calendar.h"
-#include "model/outage.h"
+#include "model/capacity/calendar.h"
+#include "model/capacity/outage.h"
 #include "report/format/calendar/calendar_report.h"
 
 struct named_time {

@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "model/calendar.h"
-#include "model/outage.h"
+#include "model/capacity/calendar.h"
+#include "model/capacity/outage.h"
 #include "report/format/calendar/calendar_report.h"
 #include "report/format/grid.h"
 #include "report/format/words.h"

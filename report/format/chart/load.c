@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <math.h>
 
-#include "model/calendar.h"
+#include "model/capacity/calendar.h"
 
 static struct interval step_span(struct interval span, int64_t step_s, size_t step)
 {

@@ -3,8 +3,8 @@
  * A profile is indexed by seconds of progress, or for a service by seconds since its submit. Any
  * reading or total takes O(log steps), however many times the profile repeats.
  */
-#ifndef MODEL_PROFILE_H
-#define MODEL_PROFILE_H
+#ifndef MODEL_PROFILE_PROFILE_H
+#define MODEL_PROFILE_PROFILE_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -3,7 +3,7 @@
  * questions about such a progression by steps like those of Euclid's algorithm. Ranges of phases
  * are held as intervals.
  */
-#include "model/profile_laps.h"
+#include "model/profile/laps.h"
 
 #include "base/memory.h"
 #include "base/timetable.h"

@@ -1,9 +1,6 @@
-#include "model/service.h"
-
-#include "base/units.h"
 #include "model/job.h"
 
-const char *const scaling_names[SCALING_COUNT] = {"fixed", "load", "schedule"};
+#include "base/units.h"
 
 uint32_t service_of_job(const struct job_table *table, uint32_t job)
 {

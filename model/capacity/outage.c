@@ -1,4 +1,4 @@
-#include "model/outage.h"
+#include "model/capacity/outage.h"
 
 #include <math.h>
 
@@ -10,7 +10,7 @@ const char *const outage_names[OUTAGE_KIND_COUNT] = {"down", "incomplete", "degr
 
 enum step_kind { OUTAGE_BEGINS, OUTAGE_ENDS, HOST_FAILS, HOST_IS_REPAIRED };
 
-/* Something that is due. It travels as the value of a heap item. */
+/* Something that is due. It is packed into the value of a heap item. */
 struct step {
     enum step_kind kind;
     uint32_t source; /* the outage or the failure process */
@@ -133,7 +133,7 @@ static struct node_health health_of(const struct pool_health *pool, uint32_t nod
     return health;
 }
 
-/* The batch names each node that a step touched. Keep it once if it changed, and else not at all.
+/* The batch names each node that a step touched. Keep one entry for each node whose health changed.
  */
 static void keep_real_changes(struct health_feed *feed, int64_t at_s)
 {

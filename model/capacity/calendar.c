@@ -1,6 +1,6 @@
-#include "model/calendar.h"
+#include "model/capacity/calendar.h"
 
-#define SIGHT_S (366 * DAY_S)
+#define SEARCH_S (366 * DAY_S)
 
 static struct interval clip(struct interval interval, struct interval bounds)
 {
@@ -43,33 +43,34 @@ static int64_t find_opening_s(const struct calendar *calendar, int64_t at_s, int
     }
 }
 
-static struct interval sight_of(const struct calendar *calendar, struct interval period)
+static struct interval search_range(const struct calendar *calendar, struct interval period)
 {
-    return (struct interval){period.from_s - calendar->prepare_s - SIGHT_S,
-                             period.to_s + calendar->return_s + SIGHT_S};
+    return (struct interval){period.from_s - calendar->prepare_s - SEARCH_S,
+                             period.to_s + calendar->return_s + SEARCH_S};
 }
 
 struct loan_cursor calendar_loans(const struct calendar *calendar, struct interval period)
 {
-    struct interval sight = sight_of(calendar, period);
+    struct interval search = search_range(calendar, period);
 
-    return (struct loan_cursor){calendar, period, sight,
-                                find_opening_s(calendar, period.from_s, sight.from_s)};
+    return (struct loan_cursor){calendar, period, search,
+                                find_opening_s(calendar, period.from_s, search.from_s)};
 }
 
 bool calendar_next_loan(struct loan_cursor *cursor, struct loan *loan)
 {
     const struct calendar *calendar = cursor->calendar;
-    struct interval lent = next_lent(calendar, (struct interval){cursor->at_s, cursor->sight.to_s});
+    struct interval lent =
+        next_lent(calendar, (struct interval){cursor->at_s, cursor->search.to_s});
 
     if (lent.from_s == lent.to_s || lent.from_s >= cursor->period.to_s)
         return false;
     cursor->at_s = lent.to_s;
     *loan = (struct loan){lent.from_s, lent.from_s + calendar->prepare_s,
                           lent.to_s - calendar->return_s, lent.to_s};
-    if (lent.from_s == cursor->sight.from_s)
+    if (lent.from_s == cursor->search.from_s)
         loan->opens_s = loan->ready_s = -NEVER_S;
-    if (lent.to_s == cursor->sight.to_s)
+    if (lent.to_s == cursor->search.to_s)
         loan->stop_s = loan->closes_s = NEVER_S;
     if (loan->ready_s > loan->stop_s)
         loan->ready_s = loan->stop_s = max64(loan->stop_s, loan->opens_s);
@@ -106,16 +107,16 @@ struct calendar_totals calendar_totals(const struct calendar *calendar, struct i
     return totals;
 }
 
-/* A loan that never closes is counted up to the end of the cursor's `sight`. */
+/* A loan that never closes is counted up to the end of the cursor's `search`. */
 struct timetable_size calendar_size(const struct calendar *calendar, struct interval period,
                                     int64_t horizon_s)
 {
     struct timetable_size rate =
         timetable_size_per_second(&calendar->windows, clip(period, calendar->bounds));
-    struct interval sight = sight_of(calendar, (struct interval){period.from_s, horizon_s});
+    struct interval search = search_range(calendar, (struct interval){period.from_s, horizon_s});
     double length_s = (double)interval_overlap_s(period, calendar->bounds);
     double walked_s =
-        (double)interval_overlap_s(rate.is_unbroken ? sight : period, calendar->bounds);
+        (double)interval_overlap_s(rate.is_unbroken ? search : period, calendar->bounds);
 
     return (struct timetable_size){rate.intervals * length_s, rate.steps * walked_s,
                                    rate.open_s * length_s, rate.is_unbroken};

@@ -1,16 +1,16 @@
-/* The feed merges three sources, each in order of time. Within a second, quota sizes come first,
- * then the pools' calendars, then the nodes.
+/* The change feed of model/change.h. It merges three sources, each in order of time. Within a
+ * second, quota sizes come first, then the pools' calendars, then the nodes.
  */
 #include "model/change.h"
 
 #include <assert.h>
 
 #include "base/heap.h"
-#include "model/calendar.h"
-#include "model/outage.h"
+#include "model/capacity/calendar.h"
+#include "model/capacity/outage.h"
 #include "model/scenario.h"
 
-struct lender {
+struct lent_pool {
     struct loan_cursor cursor;
     struct loan loan;
     bool is_open;
@@ -19,8 +19,8 @@ struct lender {
 struct change_feed {
     const struct change_plan *plan;
     size_t resizes_taken;
-    struct lender *lenders; /* by pool */
-    struct heap turns;      /* when each pool next opens or closes */
+    struct lent_pool *lent_pools; /* by pool */
+    struct heap switches;         /* when each pool next opens or closes */
     struct health_feed *health;
     int64_t next_s;
 };
@@ -32,29 +32,29 @@ int64_t change_horizon_s(const struct scenario *scenario)
 
 static void await_loan(struct change_feed *feed, uint32_t pool)
 {
-    struct lender *lender = &feed->lenders[pool];
+    struct lent_pool *lent = &feed->lent_pools[pool];
 
-    while (calendar_next_loan(&lender->cursor, &lender->loan))
-        if (lender->loan.stop_s > 0) {
-            heap_push(&feed->turns, max64(0, lender->loan.ready_s), pool);
+    while (calendar_next_loan(&lent->cursor, &lent->loan))
+        if (lent->loan.stop_s > 0) {
+            heap_push(&feed->switches, max64(0, lent->loan.ready_s), pool);
             return;
         }
 }
 
-static struct change take_turn(struct change_feed *feed)
+static struct change take_switch(struct change_feed *feed)
 {
-    struct heap_item turn = heap_pop(&feed->turns);
-    struct lender *lender = &feed->lenders[turn.value];
-    struct change change = {.at_s = turn.key,
-                            .kind = lender->is_open ? CHANGE_POOL_STOP : CHANGE_POOL_READY,
-                            .pool = (uint32_t)turn.value,
-                            .loan = lender->loan};
+    struct heap_item next = heap_pop(&feed->switches);
+    struct lent_pool *lent = &feed->lent_pools[next.value];
+    struct change change = {.at_s = next.key,
+                            .kind = lent->is_open ? CHANGE_POOL_STOP : CHANGE_POOL_READY,
+                            .pool = (uint32_t)next.value,
+                            .loan = lent->loan};
 
-    lender->is_open = !lender->is_open;
-    if (!lender->is_open)
+    lent->is_open = !lent->is_open;
+    if (!lent->is_open)
         await_loan(feed, change.pool);
-    else if (lender->loan.stop_s < NEVER_S)
-        heap_push(&feed->turns, lender->loan.stop_s, change.pool);
+    else if (lent->loan.stop_s < NEVER_S)
+        heap_push(&feed->switches, lent->loan.stop_s, change.pool);
     return change;
 }
 
@@ -85,9 +85,9 @@ static int64_t next_resize_s(const struct change_feed *feed)
                                                     : NEVER_S;
 }
 
-static int64_t next_turn_s(const struct change_feed *feed)
+static int64_t next_switch_s(const struct change_feed *feed)
 {
-    return feed->turns.count > 0 ? feed->turns.items[0].key : NEVER_S;
+    return feed->switches.count > 0 ? feed->switches.items[0].key : NEVER_S;
 }
 
 static void find_next(struct change_feed *feed)
@@ -95,7 +95,7 @@ static void find_next(struct change_feed *feed)
     const struct change *health = health_feed_peek(feed->health);
 
     feed->next_s =
-        min64(min64(next_resize_s(feed), next_turn_s(feed)), health ? health->at_s : NEVER_S);
+        min64(min64(next_resize_s(feed), next_switch_s(feed)), health ? health->at_s : NEVER_S);
 }
 
 struct change_feed *change_feed_create(const struct scenario *scenario)
@@ -105,10 +105,10 @@ struct change_feed *change_feed_create(const struct scenario *scenario)
 
     feed->plan = &scenario->changes;
     feed->health = health_feed_create(scenario);
-    feed->lenders = memory_zeroed(scenario->pool_count, sizeof *feed->lenders);
+    feed->lent_pools = memory_zeroed(scenario->pool_count, sizeof *feed->lent_pools);
     for (uint32_t pool = 0; pool < scenario->pool_count; pool++)
         if (scenario->pools[pool].calendar) {
-            feed->lenders[pool].cursor = calendar_loans(scenario->pools[pool].calendar, run);
+            feed->lent_pools[pool].cursor = calendar_loans(scenario->pools[pool].calendar, run);
             await_loan(feed, pool);
         }
     find_next(feed);
@@ -120,8 +120,8 @@ void change_feed_destroy(struct change_feed *feed)
     if (!feed)
         return;
     health_feed_destroy(feed->health);
-    free(feed->lenders);
-    free(feed->turns.items);
+    free(feed->lent_pools);
+    free(feed->switches.items);
     free(feed);
 }
 
@@ -133,9 +133,9 @@ int64_t change_feed_next_s(const struct change_feed *feed)
 struct change change_feed_take(struct change_feed *feed)
 {
     assert(feed->next_s < NEVER_S);
-    struct change change = next_resize_s(feed) == feed->next_s ? take_resize(feed)
-                           : next_turn_s(feed) == feed->next_s ? take_turn(feed)
-                                                               : take_health(feed);
+    struct change change = next_resize_s(feed) == feed->next_s   ? take_resize(feed)
+                           : next_switch_s(feed) == feed->next_s ? take_switch(feed)
+                                                                 : take_health(feed);
 
     find_next(feed);
     return change;

@@ -3,8 +3,8 @@
  * Windows that touch or overlap are joined and clipped to the bounds, and the exceptions are
  * removed. Each remaining interval is one loan. Jobs may run in a loan except during its margins.
  */
-#ifndef MODEL_CALENDAR_H
-#define MODEL_CALENDAR_H
+#ifndef MODEL_CAPACITY_CALENDAR_H
+#define MODEL_CAPACITY_CALENDAR_H
 
 #include "base/timetable.h"
 #include "model/change.h"
@@ -26,13 +26,13 @@ struct calendar {
 struct loan_cursor {
     const struct calendar *calendar;
     struct interval period; /* whose loans are wanted */
-    struct interval sight;  /* how far beyond it their ends are looked for */
+    struct interval search; /* in which the ends of those loans are looked for */
     int64_t at_s;
 };
 
-/* Go through the loans that share a second with `period`, which is finite. An end that is over a
- * year beyond the period, margins aside, is given as -NEVER_S or NEVER_S. A loan that is shorter
- * than its margins has `ready_s` equal to `stop_s`.
+/* Go through the loans that overlap `period`, which is finite. An end that is over a year beyond
+ * the period and the margins is given as -NEVER_S or NEVER_S. A loan that is shorter than its
+ * margins has `ready_s` equal to `stop_s`.
  */
 struct loan_cursor calendar_loans(const struct calendar *calendar, struct interval period);
 bool calendar_next_loan(struct loan_cursor *cursor, struct loan *loan);
@@ -41,7 +41,7 @@ bool calendar_next_loan(struct loan_cursor *cursor, struct loan *loan);
 struct calendar_totals {
     size_t loan_count;
     int64_t promised_s, usable_s;
-    int64_t excepted_s; /* that the windows would have promised too, but for the exceptions */
+    int64_t excepted_s; /* that are in a window, but are removed by an exception */
 };
 struct calendar_totals calendar_totals(const struct calendar *calendar, struct interval period);
 

@@ -2,8 +2,8 @@
  *
  * Outages may overlap: a host is back once the last of those on it is over.
  */
-#ifndef MODEL_OUTAGE_H
-#define MODEL_OUTAGE_H
+#ifndef MODEL_CAPACITY_OUTAGE_H
+#define MODEL_CAPACITY_OUTAGE_H
 
 #include "base/distribution.h"
 #include "base/units.h"
@@ -26,8 +26,9 @@ struct outage {
     const char *reason;   /* or NULL */
 };
 
-/* Each host runs for an exponential time, is down for a drawn one, and so on. Its draws depend on
- * `seed`, its own number and the time alone, so no other host or event changes them.
+/* Each host is up for an exponential time, is then down for a random repair time, and so on. Its
+ * draws depend on `seed`, its own number and the time alone, so no other host or event changes
+ * them.
  */
 struct failure_process {
     struct host_range where;

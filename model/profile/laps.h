@@ -1,4 +1,4 @@
-/* profile_laps.h - a repeating profile that is read at a speed other than 1, over many laps.
+/* laps.h - a repeating profile that is read at a speed other than 1, over many laps.
  *
  * At such a speed the seconds fall on different parts of the profile in each lap, so one lap does
  * not stand for the others. These functions give exact answers without going through the laps.
@@ -6,7 +6,7 @@
 #ifndef MODEL_PROFILE_LAPS_H
 #define MODEL_PROFILE_LAPS_H
 
-#include "model/profile.h"
+#include "model/profile/profile.h"
 
 /* Second k, from 0 to `length_s` - 1, reads the profile at `start_ppm_s + k x speed_ppm`. */
 struct profile_laps {
