@@ -1,6 +1,6 @@
 #include "tests/naive/generate.h"
 
-#include "tests/naive/draft.h"
+#include "tests/naive/draft/draft.h"
 
 static void draft_scheduler(struct random_draft *draft)
 {

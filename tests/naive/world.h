@@ -246,7 +246,7 @@ struct foreseen_start foresee_start(const struct world *world, const struct naiv
 bool cannot_delay(const struct world *world, const struct naive_offer *offer,
                   const struct foreseen_start *start);
 
-/* victims.c */
+/* eviction/victims.c */
 bool plan_without_victims(const struct world *world, const struct naive_offer *offer,
                           const struct counts *taken, struct naive_plan *plan);
 bool plan_with_victims(const struct world *world, const struct naive_offer *offer,

@@ -1,7 +1,7 @@
 /* Random pools, and their events. Only a run with a `duration` gets changes that recur for
  * ever: without one, the engine would follow years of them before it gave up on a job.
  */
-#include "tests/naive/draft.h"
+#include "tests/naive/draft/draft.h"
 
 static void put_date(struct random_draft *draft, const char *key, int at_s)
 {

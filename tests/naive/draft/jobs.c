@@ -1,5 +1,5 @@
 /* Random jobs. */
-#include "tests/naive/draft.h"
+#include "tests/naive/draft/draft.h"
 
 enum { GRACE };
 

@@ -1,5 +1,5 @@
 /* Whom a job may evict, and in what order they are asked. */
-#include "tests/naive/trial.h"
+#include "tests/naive/eviction/trial.h"
 
 static bool may_be_victim(const struct naive_trial *trial, const struct naive_job *job)
 {

@@ -1,7 +1,7 @@
 /* A random scenario in which a few long jobs evict each other in a circle: a parent takes from its
  * children, and they take from each other. It lasts long enough for the loop limit to run out.
  */
-#include "tests/naive/draft.h"
+#include "tests/naive/draft/draft.h"
 
 static int draw_minutes(struct random_draft *draft, int low, int high)
 {

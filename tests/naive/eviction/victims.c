@@ -1,5 +1,5 @@
 /* Which of its candidates a job evicts. */
-#include "tests/naive/trial.h"
+#include "tests/naive/eviction/trial.h"
 
 #include <string.h>
 

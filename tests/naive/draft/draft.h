@@ -1,6 +1,6 @@
 /* draft.h - a random scenario that is being written. */
-#ifndef TESTS_NAIVE_DRAFT_H
-#define TESTS_NAIVE_DRAFT_H
+#ifndef TESTS_NAIVE_DRAFT_DRAFT_H
+#define TESTS_NAIVE_DRAFT_DRAFT_H
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -90,7 +90,7 @@ void draft_quotas(struct random_draft *draft);
 void draft_events(struct random_draft *draft);
 void draft_jobs(struct random_draft *draft);
 
-/* draft_sharing.c. `indent` is that of the quota's keys, and `most_kept_gpus` is NULL for the root.
+/* sharing.c. `indent` is that of the quota's keys, and `most_kept_gpus` is NULL for the root.
  */
 void draft_sharing_scheduler(struct random_draft *draft);
 void draft_sharing_quota(struct random_draft *draft, int indent, const int *gpus,
@@ -100,7 +100,7 @@ void draft_sharing_job(struct random_draft *draft);
 void draft_host(struct random_draft *draft, int gpus, const char *before, const char *after_key,
                 const char *after);
 
-/* draft_loops.c writes a whole scenario of GENRE_LOOPS. */
+/* loops.c writes a whole scenario of GENRE_LOOPS. */
 void draft_loops(struct random_draft *draft);
 
 #endif

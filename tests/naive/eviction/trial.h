@@ -1,6 +1,6 @@
 /* trial.h - one try of a search for victims: what candidates.c and victims.c share. */
-#ifndef TESTS_NAIVE_TRIAL_H
-#define TESTS_NAIVE_TRIAL_H
+#ifndef TESTS_NAIVE_EVICTION_TRIAL_H
+#define TESTS_NAIVE_EVICTION_TRIAL_H
 
 #include "tests/naive/world.h"
 

@@ -1,5 +1,5 @@
 /* Random lending, limits, CPUs and memory, fair share, reservations and jobs that give up. */
-#include "tests/naive/draft.h"
+#include "tests/naive/draft/draft.h"
 
 enum { USERS = 4, CPUS_PER_GPU = 4, GB_PER_GPU = 8 };
 

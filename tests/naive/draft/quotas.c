@@ -1,5 +1,5 @@
 /* A random quota tree. */
-#include "tests/naive/draft.h"
+#include "tests/naive/draft/draft.h"
 
 enum { WIDE_CHILDREN = 36 };
 
