@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cli/check/findings.h"
+#include "policy/scheduler.h"
 #include "report/analysis/capacity/fair_shares.h"
 #include "report/format/limit_words.h"
 #include "report/format/words.h"
@@ -187,7 +188,7 @@ static void warn_of_unknown_users(struct check_findings *findings, const struct 
         }
 }
 
-static void warn_of_unused_settings(struct check_findings *findings, bool is_native)
+static void warn_of_unused_settings(struct check_findings *findings, bool has_policies)
 {
     const struct scenario *scenario = findings->scenario;
     struct facts facts = {scenario,
@@ -197,7 +198,7 @@ static void warn_of_unused_settings(struct check_findings *findings, bool is_nat
         intern_add(&facts.users, scenario->table.users[user], strlen(scenario->table.users[user]));
     for (size_t i = 0; i < scenario->changes.resize_count; i++)
         facts.is_resized[scenario->changes.resizes[i].quota] = true;
-    if (is_native) {
+    if (has_policies) {
         warn_where(findings, &facts, has_unused_rule, "never_fires", "fair_share",
                    "can never fire: `scheduler.fair_share` is off; turn it on, or remove the rule");
         warn_where(findings, &facts, has_unused_weight, "no_effect", "weight",
@@ -219,15 +220,15 @@ void findings_on_sharing(struct check_findings *findings)
 {
     const struct scenario *scenario = findings->scenario;
     /* Other schedulers have their own settings for fair share and for taking GPUs back. */
-    bool is_native = strcmp(scenario->scheduler.items[0].name, "native") == 0;
+    bool has_policies = scheduler_ops_of(scenario)->uses_registered_policies;
 
-    if (is_native && scenario_has_fair_share(scenario))
+    if (has_policies && scenario_has_fair_share(scenario))
         tell_fair_share(findings);
     tell_reservation(findings);
     for (uint32_t id = 0; id < scenario->quota_count; id++)
         tell_limits(findings, id);
     tell_jobs(findings);
-    warn_of_unused_settings(findings, is_native);
-    if (is_native)
+    warn_of_unused_settings(findings, has_policies);
+    if (has_policies)
         findings_on_guarantees(findings);
 }
