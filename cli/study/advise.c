@@ -12,7 +12,7 @@ static const struct flag flags[] = {
      "use only the settings that can be exported to pai, slurm, kai, kueue or any (default: the "
      "site that it was imported from)",
      false},
-    {"--allow", "GUARD", "lift a guard: unserved, work or p95_wait", true},
+    {"--allow", "GUARD", "lift a guard: unserved, work, p95_wait or evictions", true},
     {"--seeds", "N", "report on N seeds that the search never saw (default: up to 20)", false},
     {0},
 };

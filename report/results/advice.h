@@ -6,7 +6,7 @@
 #include "report/results/search_effort.h"
 
 /* What a proposal must not do. A set of guards has bit g for guard g. */
-enum guard { GUARD_UNSERVED, GUARD_WORK, GUARD_P95_WAIT, GUARD_COUNT };
+enum guard { GUARD_UNSERVED, GUARD_WORK, GUARD_P95_WAIT, GUARD_EVICTIONS, GUARD_COUNT };
 extern const char *const guard_names[GUARD_COUNT]; /* as --allow takes them */
 
 /* The problems that a run can have. */
@@ -62,6 +62,20 @@ struct proposal {
     const char *export_command; /* that prints it for the target of --for; or NULL */
 };
 
+/* A setting that lowers the figure, and that is not proposed because it breaks guards. */
+struct passed_over {
+    const char *words;
+    const struct setting *settings;
+    size_t setting_count;
+    unsigned broken_guards;
+    bool is_of_whole_run; /* it keeps the guards in the second half, so the rest is of the whole */
+    /* The figure, the evictions and the lost work with it, less those of the base. They are NAN if
+     * its run was stopped because it kept evicting.
+     */
+    double effect, evictions, lost_gpu_hours;
+    bool adds_loops;
+};
+
 struct advice {
     enum figure figure; /* that it minimises */
     unsigned lifted_guards;
@@ -80,6 +94,8 @@ struct advice {
     struct comparison_report *comparison; /* of the base and the proposals, on the held-out runs */
     struct proposal proposals[ROLE_COUNT];
     size_t proposal_count;
+    struct passed_over passed_over[GUARD_COUNT]; /* each breaks a guard that no earlier one does */
+    size_t passed_over_count;
     struct arena arena;
 };
 

@@ -24,6 +24,12 @@ struct calibration {
     struct recorded_waits first_half;   /* of the root, after the fit */
     uint32_t rejected[FIT_STAGE_COUNT]; /* jobs of the second half, which then have no wait */
 
+    /* The scenario as written is as close to the first half as the record can show, so nothing was
+     * fitted. Outages of the second half may still be among the changes.
+     */
+    bool is_within_noise;
+    int64_t resolution_s; /* of the recorded times */
+
     const char *const *changes; /* each in words */
     size_t change_count;
     const struct setting *settings;

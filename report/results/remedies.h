@@ -12,6 +12,7 @@ struct side_effects {
     uint32_t worst_quota;      /* whose own jobs' mean wait rises most; NO_ID if none rises */
     double worst_quota_wait_s; /* that rise */
     int64_t evictions;         /* the rise */
+    int64_t loops;             /* the rise in eviction loops */
     double lost_gpu_hours;     /* the rise */
     uint32_t unstarted;        /* jobs that started without the change, and do not with it */
     uint32_t stopped;          /* jobs that are stopped early with the change, and not without it */
@@ -31,7 +32,8 @@ struct remedies {
     uint32_t job;
     VEC(struct remedy) found; /* the best first */
     struct search_effort effort;
-    size_t untried; /* the changes for which the search had no runs left */
+    VEC(const char *) kept_evicting; /* in words, the changes whose runs were stopped for that */
+    size_t untried;                  /* the changes for which the search had no runs left */
     struct arena arena;
 };
 

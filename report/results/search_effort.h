@@ -1,4 +1,4 @@
-/* search_effort.h - how much a search of `advise` or `calibrate` did. */
+/* search_effort.h - how much a search of `advise`, `calibrate` or `explain --remedy` did. */
 #ifndef REPORT_RESULTS_SEARCH_EFFORT_H
 #define REPORT_RESULTS_SEARCH_EFFORT_H
 
@@ -8,6 +8,8 @@
 struct search_effort {
     size_t runs, budget;
     size_t tried; /* how many settings were run, beside the base */
+    /* How many of those had a run stopped for its evictions, and how many for its length. */
+    size_t kept_evicting, too_long;
     bool is_interrupted;
 };
 

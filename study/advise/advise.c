@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/zone.h"
-#include "study/advise/proof.h"
+#include "study/advise/passed_over.h"
 #include "study/advise/symptoms.h"
 #include "study/compare.h"
 
@@ -198,6 +198,7 @@ static bool prove(struct advisor *advisor, struct error *error)
     if (!tuner_begin(&advisor->proof.tuner, &tuning, error))
         return false;
     proof_check_finalists(&advisor->proof, &advisor->search, advice);
+    passed_over_list(&advisor->proof, &advisor->search, advice);
     return true;
 }
 

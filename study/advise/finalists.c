@@ -97,7 +97,7 @@ static bool is_promising(const struct policy_search *search, const struct tuned 
         return false;
 
     struct pairing pairing = against_base(search, tuned, tuned->depth);
-    return pairing_broken_guard(pairing) == GUARD_COUNT &&
+    return pairing_broken_guards(pairing) == 0 &&
            (pairing_is_better(pairing, 0) || pairing_change(pairing, RUN_SHORTFALL).value < 0);
 }
 

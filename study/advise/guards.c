@@ -7,6 +7,11 @@
 #define EVICTED_WORK_SHARE 0.001
 #define P95_SHARE 0.1
 #define P95_S (10.0 * MINUTE_S)
+/* What a gain of 100% pays for, beyond twice the base's evictions and lost work. */
+#define EVICTIONS_PER_JOB 2
+#define LOST_WORK_SHARE 0.1
+/* A gain in time is taken as a part of at least this, so that a few seconds never count as much. */
+#define LEAST_BASE_S (10.0 * MINUTE_S)
 
 #define LEAST_GAIN_SHARE 0.01
 
@@ -66,9 +71,14 @@ void standard_measure(const struct standard *standard, const struct sample_run *
 
     figures[RUN_FIGURE] = bounds_value(summary_bounds(&analysis->summary, standard->figure));
     figures[RUN_EVICTIONS] = summary[FIGURE_PREEMPTIONS];
+    figures[RUN_JOBS] = summary[FIGURE_JOBS];
+    figures[RUN_LOST_WORK] = summary[FIGURE_LOST_GPU_HOURS];
+    figures[RUN_LOOPS] = (double)analysis->record->loops.count;
     figures[RUN_REJECTED] = 0;
-    for (uint32_t job = 0; job < analysis->record->job_count; job++)
+    for (uint32_t job = 0; job < analysis->record->job_count; job++) {
+        figures[RUN_LOOPS] += analysis->record->jobs[job].is_loop_limited;
         figures[RUN_REJECTED] += analysis->record->jobs[job].outcome == OUTCOME_REJECTED;
+    }
     figures[RUN_NEVER_STARTED] = summary[FIGURE_NEVER_STARTED];
     figures[RUN_WORK] = summary[FIGURE_BUSY_GPU_HOURS] + summary[FIGURE_UNMEASURED_GPU_HOURS] -
                         summary[FIGURE_LOST_GPU_HOURS];
@@ -160,6 +170,32 @@ static double work_excess(struct pairing pairing, double caution)
            rise_excess(pairing, RUN_EVICTED_WORK, caution, EVICTED_WORK_SHARE * work);
 }
 
+/* From 0 to 1: the part of the figure that `own` removes, or of the distance to the goals. */
+static double gain_of(struct pairing pairing)
+{
+    double least_base = figure_unit(pairing.standard->figure) == UNIT_SECONDS ? LEAST_BASE_S : 0;
+    double of_figure = -pairing_change(pairing, RUN_FIGURE).value /
+                       fmax(pairing_other(pairing, RUN_FIGURE), least_base);
+    double of_goals =
+        -pairing_change(pairing, RUN_SHORTFALL).value / pairing_other(pairing, RUN_SHORTFALL);
+
+    return fmax(0, fmax(of_figure, of_goals)); /* fmax ignores the NAN of 0 / 0 */
+}
+
+/* Evictions and lost work may double. More than that must be in proportion to the gain. */
+static double eviction_excess(struct pairing pairing, double caution)
+{
+    double gain = gain_of(pairing);
+    double evictions = gain * EVICTIONS_PER_JOB * pairing_other(pairing, RUN_JOBS);
+    double lost = gain * LOST_WORK_SHARE * fabs(pairing_other(pairing, RUN_WORK));
+
+    return rise_excess(pairing, RUN_LOOPS, caution, 0) +
+           rise_excess(pairing, RUN_EVICTIONS, caution,
+                       pairing_other(pairing, RUN_EVICTIONS) + evictions) +
+           rise_excess(pairing, RUN_LOST_WORK, caution,
+                       pairing_other(pairing, RUN_LOST_WORK) + lost);
+}
+
 double pairing_excess(struct pairing pairing, enum guard guard, double caution)
 {
     double excess = 0;
@@ -171,19 +207,22 @@ double pairing_excess(struct pairing pairing, enum guard guard, double caution)
                rise_excess(pairing, RUN_NEVER_STARTED, caution, 0);
     if (guard == GUARD_WORK)
         return work_excess(pairing, caution);
+    if (guard == GUARD_EVICTIONS)
+        return eviction_excess(pairing, caution);
     for (size_t p95 = RUN_FIRST_P95; p95 < standard_width(pairing.standard); p95++)
         excess += rise_excess(pairing, p95, caution,
                               fmax(P95_SHARE * pairing_other(pairing, p95), P95_S));
     return excess;
 }
 
-enum guard pairing_broken_guard(struct pairing pairing)
+unsigned pairing_broken_guards(struct pairing pairing)
 {
-    enum guard guard = 0;
+    unsigned broken = 0;
 
-    while (guard < GUARD_COUNT && pairing_excess(pairing, guard, 0) == 0)
-        guard++;
-    return guard;
+    for (enum guard guard = 0; guard < GUARD_COUNT; guard++)
+        if (pairing_excess(pairing, guard, 0) > 0)
+            broken |= 1U << guard;
+    return broken;
 }
 
 uint32_t pairing_count_met(struct pairing pairing)

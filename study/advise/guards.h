@@ -10,8 +10,11 @@
 /* The numbers of one run. The p95 wait of each quota follows them. */
 enum run_number {
     RUN_FIGURE, /* the one to minimise */
+    RUN_JOBS,
     RUN_EVICTIONS,
-    RUN_REJECTED, /* measured or not */
+    RUN_LOOPS, /* the eviction loops, and the jobs that reached the loop limit; measured or not */
+    RUN_LOST_WORK, /* GPU-hours */
+    RUN_REJECTED,  /* measured or not */
     RUN_NEVER_STARTED,
     RUN_WORK,         /* busy less lost GPU-hours. Time with no reading counts as busy. */
     RUN_KILLED_WORK,  /* the busy GPU-hours that jobs still wanted when they were stopped */
@@ -57,8 +60,8 @@ struct mean pairing_change(struct pairing pairing, size_t number);
  * likely to be kept under other seeds too.
  */
 double pairing_excess(struct pairing pairing, enum guard guard, double caution);
-/* The first guard that it breaks, with no caution; or GUARD_COUNT. */
-enum guard pairing_broken_guard(struct pairing pairing);
+/* The set of the guards that it breaks, with no caution. */
+unsigned pairing_broken_guards(struct pairing pairing);
 
 /* Under how many of the samples `own` meets every goal. */
 uint32_t pairing_count_met(struct pairing pairing);

@@ -30,22 +30,22 @@ static struct tuned *run_without(struct proof *proof, const struct tuned *tuned,
     return run_changes(proof, adjustments_without(tuned->changes, change, &proof->tuner.arena));
 }
 
-static enum guard broken_guard(const struct proof *proof, const struct tuned *tuned)
+unsigned proof_broken_guards(const struct proof *proof, const struct tuned *tuned)
 {
     uint32_t count = proof->tuner.request.sample_count;
-    enum guard guard = pairing_broken_guard(reported(proof, tuned, base_of(proof)));
+    unsigned broken = pairing_broken_guards(reported(proof, tuned, base_of(proof)));
 
-    if (guard < GUARD_COUNT || count == proof->reported_count)
-        return guard;
-    return pairing_broken_guard(
-        pairing_of(proof->standard, tuned, base_of(proof), proof->reported_count, count));
+    if (count == proof->reported_count)
+        return broken;
+    return broken | pairing_broken_guards(pairing_of(proof->standard, tuned, base_of(proof),
+                                                     proof->reported_count, count));
 }
 
 /* A setting passes if it meets goals that the base misses. Otherwise the figure must clearly fall.
  */
 static bool passes(const struct proof *proof, const struct tuned *tuned, uint32_t least_met)
 {
-    if (!tuned || broken_guard(proof, tuned) < GUARD_COUNT)
+    if (!tuned || proof_broken_guards(proof, tuned) != 0)
         return false;
 
     uint32_t met = seeds_met(proof, tuned), base_met = seeds_met(proof, base_of(proof));
@@ -117,7 +117,8 @@ static struct proposed_change weigh_change(struct proof *proof, const struct tun
     if (!without)
         return change;
     change.gain = pairing_change(reported(proof, tuned, without), RUN_FIGURE);
-    change.guard = broken_guard(proof, without);
+    change.guard =
+        (enum guard)__builtin_ctz(proof_broken_guards(proof, without) | 1U << GUARD_COUNT);
     change.need = change.guard < GUARD_COUNT                            ? NEED_GUARD
                   : seeds_met(proof, without) < seeds_met(proof, tuned) ? NEED_GOAL
                                                                         : NEED_NONE;

@@ -17,6 +17,9 @@ struct proof {
     struct tuned *winners[ROLE_COUNT]; /* by the place of the advice's proposal */
 };
 
+/* The set of the guards that a setting of the proof's tuner breaks, in any of its samples. */
+unsigned proof_broken_guards(const struct proof *proof, const struct tuned *tuned);
+
 /* Once the tuner has begun, fill in the advice's proposals, except for their `compared`. */
 void proof_check_finalists(struct proof *proof, const struct policy_search *search,
                            struct advice *advice);

@@ -147,7 +147,7 @@ static struct tuned *best_fit(struct fitting *fitting, const struct aim *aim, si
 /* The first climb is for the closest fit, whatever the number of changes, since one right change
  * can be hidden until another is made. The second keeps only the changes that gain enough.
  */
-static struct adjustments fit(struct fitting *fitting)
+static struct tuned *climb_to_fit(struct fitting *fitting)
 {
     struct aim aim = {judge, suggest, NULL, fitting, CHANGE_COST / 6, SIZE_MAX, 1};
     size_t budget = fitting->tuner.request.budget;
@@ -158,7 +158,38 @@ static struct adjustments fit(struct fitting *fitting)
     aim.change_cost = CHANGE_COST;
     aim_simplify(&fitting->tuner, &aim, closest, budget * 8 / 10);
     climb(&fitting->tuner, &aim, budget * 9 / 10);
-    return with_later_outages(fitting, best_fit(fitting, &aim, budget));
+    return best_fit(fitting, &aim, budget);
+}
+
+/* The later jobs run too, since they may have overtaken those of the first half. Without them, even
+ * the right scenario can give waits that are too short.
+ */
+static bool base_is_within_noise(const struct fitting *fitting)
+{
+    struct sample sample = {fitting->first_half.seed, PART_FIRST_OF_ALL,
+                            fitting->first_half.middle_job};
+    struct sample_run run;
+    bool is_noise = sample_run(&run, &fitting->request->subject, sample, &(struct sim_options){0},
+                               &(struct error){0}) &&
+                    misfit_is_noise(run.simulation.record, fitting->clues.resolution_s);
+
+    simulation_end(&run.simulation);
+    return is_noise;
+}
+
+/* Among thousands of settings, some match noise better by chance, so noise is never fitted. The
+ * values of --vary are run even then, since that is how wrong ones are found.
+ */
+static struct adjustments fit(struct fitting *fitting)
+{
+    struct calibration *result = fitting->result;
+    struct tuned *base = fitting->tuner.all.items[0], *fitted = base;
+
+    result->resolution_s = fitting->clues.resolution_s;
+    result->is_within_noise = base_is_within_noise(fitting);
+    if (!result->is_within_noise || fitting->request->axis_count > 0)
+        fitted = climb_to_fit(fitting);
+    return with_later_outages(fitting, result->is_within_noise ? base : fitted);
 }
 
 /* By quota. It is all zeroes where no job can be compared. */
@@ -239,7 +270,8 @@ static bool test_fit(struct fitting *fitting, struct adjustments changes, struct
 {
     struct calibration *result = fitting->result;
     uint32_t unused;
-    const struct recorded_waits *first = run_half(fitting, changes, PART_FIRST, &unused, error);
+    const struct recorded_waits *first = run_half(
+        fitting, changes, result->is_within_noise ? PART_FIRST_OF_ALL : PART_FIRST, &unused, error);
     const struct recorded_waits *before =
         first ? run_half(fitting, (struct adjustments){0}, PART_SECOND,
                          &result->rejected[BEFORE_FIT], error)

@@ -169,9 +169,22 @@ static void read_interval(struct clues *clues, const struct scenario *scenario, 
                          divide_up(first_s, clues->interval_s) * clues->interval_s;
 }
 
+static int64_t resolution_of(const struct scenario *scenario, uint32_t job_count)
+{
+    int64_t resolution_s = MINUTE_S;
+
+    for (uint32_t job = 0; job < job_count; job++) {
+        resolution_s = common_divisor(resolution_s, scenario_job(scenario, job)->submit_s -
+                                                        scenario_job(scenario, 0)->submit_s);
+        if (job_has_recorded_start(scenario, job))
+            resolution_s = common_divisor(resolution_s, job_recorded_wait_s(scenario, job));
+    }
+    return resolution_s;
+}
+
 struct clues clues_read(const struct scenario *scenario, uint32_t job_count)
 {
-    struct clues clues = {0};
+    struct clues clues = {.resolution_s = resolution_of(scenario, job_count)};
     struct log_reader reader = {scenario, .clues = &clues};
 
     vec_reserve(&clues.uses, 1);

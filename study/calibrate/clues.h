@@ -29,7 +29,9 @@ struct use_clue {
 struct clues {
     VEC(struct use_clue) uses;
     struct intern keys;
-    int64_t interval_s;  /* the starts are a multiple of this apart; 1 if they show no interval */
+    int64_t interval_s; /* the starts are a multiple of this apart; 1 if they show no interval */
+    /* The recorded submits and starts are a multiple of this apart. It divides a minute. */
+    int64_t resolution_s;
     int64_t pass_unix_s; /* the last such time that is not after the scenario's start */
 };
 

@@ -4,6 +4,7 @@
 
 #include "report/analysis/common/measured.h"
 #include "report/results/calibration.h"
+#include "report/results/result.h"
 #include "study/calibrate/clues.h"
 
 enum { STRETCHES = 8 };
@@ -91,6 +92,47 @@ uint32_t misfit_count_rejected(const struct record *record)
         count += job_has_recorded_start(record->scenario, job) &&
                  record->jobs[job].outcome == OUTCOME_REJECTED;
     return count;
+}
+
+/* The mean of the simulated less the recorded wait, over the jobs of a quota and those below it.
+ * `errors_s` is room for one number for each job.
+ */
+static struct mean mean_error(const struct record *record, uint32_t quota, double *errors_s)
+{
+    const struct scenario *scenario = record->scenario;
+    struct job_interval jobs = measured_jobs(record);
+    size_t count = 0;
+
+    for (uint32_t job = jobs.first; job < jobs.end; job++) {
+        uint32_t own = scenario_spec(scenario, job)->quota;
+
+        if (quota <= own && own < scenario->quotas[quota].end &&
+            job_has_recorded_start(scenario, job))
+            errors_s[count++] =
+                record->jobs[job].wait_s - (double)job_recorded_wait_s(scenario, job);
+    }
+    return mean_of(errors_s, count);
+}
+
+bool misfit_is_noise(const struct record *record, int64_t resolution_s)
+{
+    struct recorded_waits *waits = recorded_waits_of(record);
+    double *errors_s = memory_zeroed(record->job_count, sizeof *errors_s);
+    bool is_noise = waits && misfit_count_rejected(record) == 0 && recorded_waits_are_close(waits);
+
+    for (uint32_t id = 0; is_noise && id < record->scenario->quota_count; id++) {
+        if (waits[id].job_count == 0)
+            continue;
+
+        /* One job gives no interval, so it can show only an error that is not small. */
+        struct mean error = mean_error(record, id, errors_s);
+        is_noise =
+            wait_is_close(waits[id].simulated.mean_s, waits[id].recorded.mean_s) &&
+            (isnan(error.margin) || fabs(error.value) <= (double)resolution_s + error.margin);
+    }
+    free(errors_s);
+    free(waits);
+    return is_noise;
 }
 
 double *misfit_by_quota(const struct record *record)

@@ -17,4 +17,9 @@ uint32_t misfit_count_rejected(const struct record *record);
 /* By quota, from 0 to 1: how much of the error is in it. Release the array with free(). */
 double *misfit_by_quota(const struct record *record);
 
+/* Is the run as close to the recorded waits as they can show? No job may be rejected, and the mean
+ * error of every quota must be small, and within `resolution_s` plus its own 95% interval.
+ */
+bool misfit_is_noise(const struct record *record, int64_t resolution_s);
+
 #endif

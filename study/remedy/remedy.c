@@ -130,9 +130,10 @@ static size_t replay_changes(struct tuner *tuner)
     return untried;
 }
 
-static bool denies_service(const struct replayed *run)
+static bool does_harm(const struct replayed *run)
 {
-    return run->stops_job || run->others.unstarted > 0 || run->others.stopped > 0;
+    return run->stops_job || run->others.unstarted > 0 || run->others.stopped > 0 ||
+           run->others.loops > 0;
 }
 
 /* docs/explain.md states this order. */
@@ -140,7 +141,7 @@ static int compare_ranks(const void *left, const void *right)
 {
     const struct helpful_change *a = left, *b = right;
     const double differences[] = {
-        (double)denies_service(&a->run) - denies_service(&b->run),
+        (double)does_harm(&a->run) - does_harm(&b->run),
         (double)a->run.job.wait_s - b->run.job.wait_s,
         a->run.others.mean_wait_s - b->run.others.mean_wait_s,
         a->run.others.lost_gpu_hours - b->run.others.lost_gpu_hours,
@@ -160,6 +161,9 @@ static void keep_remedies(struct remedies *remedies, const struct tuner *tuner)
     size_t count = 0;
 
     for (size_t i = 1; i < tuner->all.count; i++) {
+        if (tuner->all.items[i]->stop == STOP_KEPT_EVICTING)
+            vec_push(&remedies->kept_evicting,
+                     arena_string(&remedies->arena, tuner->all.items[i]->changes.items->words));
         if (!tuned_has_depth(tuner->all.items[i], 1))
             continue;
         helpful[count].tuned = tuner->all.items[i];
@@ -223,5 +227,6 @@ bool remedies_find(struct remedies *remedies, const struct remedy_request *reque
 void remedies_free(struct remedies *remedies)
 {
     free(remedies->found.items);
+    free(remedies->kept_evicting.items);
     arena_free(&remedies->arena);
 }

@@ -57,6 +57,7 @@ struct side_effects side_effects_of(const struct record *base, const struct reco
             effects.worst_quota_wait_s = mean_rise_s(quotas[id]);
         }
     }
+    effects.loops = (int64_t)changed->loops.count - (int64_t)base->loops.count;
     effects.mean_wait_s = mean_rise_s(all);
     effects.lost_gpu_hours =
         gpu_time_hours(lost_by_others(changed, left_out) - lost_by_others(base, left_out));

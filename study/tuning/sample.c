@@ -44,7 +44,8 @@ static bool choose_part(struct scenario *scenario, struct sample sample, struct 
         return true;
     }
     scenario->measure.to_s = middle_s;
-    scenario->table.count = sample.middle_job;
+    if (sample.part == PART_FIRST)
+        scenario->table.count = sample.middle_job;
     return true;
 }
 

@@ -9,6 +9,7 @@ enum sample_part {
     PART_WHOLE,
     PART_FIRST,  /* the jobs from the middle on are left out of the run, so it never sees them */
     PART_SECOND, /* every job runs, and only those from the middle on are measured */
+    PART_FIRST_OF_ALL, /* every job runs, and only those before the middle are measured */
 };
 
 struct sample {

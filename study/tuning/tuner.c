@@ -4,12 +4,18 @@
 
 #include "base/random.h"
 #include "base/stop_signals.h"
+#include "model/observer.h"
 
 /* The default budget, in the units of `cost_of`, and its bounds in runs. */
 enum { DEFAULT_COST = 60000000, LEAST_DEFAULT_RUNS = 60, MOST_DEFAULT_RUNS = 20000 };
 
 /* A run is stopped once it is this many times as long as the base's, in job time or in steps. */
 enum { HOPELESS_JOB_TIMES = 2, HOPELESS_STEP_TIMES = 8, SPARE_STEPS = 100000 };
+
+/* It is also stopped once it has this many times the base's evictions, and the spare ones too. An
+ * eviction loop takes few steps for the work that it causes, so the limits above come too late.
+ */
+enum { HOPELESS_EVICTION_TIMES = 8, SPARE_EVICTIONS_PER_JOB = 10, SPARE_EVICTIONS = 5000 };
 
 enum run_state { RUN_NOT_MADE, RUN_MADE, RUN_FAILED };
 
@@ -18,6 +24,8 @@ struct planned_run {
     struct tuned *tuned;
     uint32_t sample;
     enum run_state state;
+    enum run_stop stop;
+    uint64_t evictions;  /* so far */
     struct error *error; /* why it failed, for the base alone */
 };
 
@@ -59,20 +67,30 @@ struct tuned *tuner_find(struct tuner *tuner, struct adjustments changes)
     return tuner->all.items[id];
 }
 
+static void count_eviction(void *context, const struct event *event)
+{
+    ((struct planned_run *)context)->evictions += event->kind == EVENT_EVICTED;
+}
+
 static bool may_go_on(void *context, struct sim_effort effort)
 {
     enum { STEPS_BETWEEN_LOOKS = 4096 };
-    const struct planned_run *run = context;
-    struct sim_effort limit = run->tuner->limits[run->sample];
+    struct planned_run *run = context;
+    struct run_limit limit = run->tuner->limits[run->sample];
 
-    return effort.job_s <= limit.job_s && effort.steps <= limit.steps &&
+    if (run->evictions > limit.evictions)
+        run->stop = STOP_KEPT_EVICTING;
+    else if (effort.job_s > limit.effort.job_s || effort.steps > limit.effort.steps)
+        run->stop = STOP_TOO_LONG;
+    return run->stop == STOP_NONE &&
            (effort.steps % STEPS_BETWEEN_LOOKS != 0 || !is_told_to_stop(run->tuner));
 }
 
 /* The base may reject jobs, or wait far less than its trace recorded. So the limit also leaves room
  * for every job to run after its recorded wait.
  */
-static struct sim_effort limit_of(const struct scenario *scenario, struct sim_effort base)
+static struct run_limit limit_of(const struct scenario *scenario, struct sim_effort base,
+                                 uint64_t base_evictions)
 {
     const int64_t *starts_s = scenario->table.recorded_start_s;
     int64_t asked_s = 0;
@@ -84,8 +102,11 @@ static struct sim_effort limit_of(const struct scenario *scenario, struct sim_ef
         if (starts_s && starts_s[id] > job->submit_s)
             asked_s += 2 * min64(starts_s[id] - job->submit_s, MAX_TIME_S);
     }
-    return (struct sim_effort){HOPELESS_STEP_TIMES * base.steps + SPARE_STEPS,
-                               HOPELESS_JOB_TIMES * (uint64_t)max64((int64_t)base.job_s, asked_s)};
+    return (struct run_limit){{HOPELESS_STEP_TIMES * base.steps + SPARE_STEPS,
+                               HOPELESS_JOB_TIMES * (uint64_t)max64((int64_t)base.job_s, asked_s)},
+                              HOPELESS_EVICTION_TIMES * base_evictions +
+                                  SPARE_EVICTIONS_PER_JOB * (uint64_t)scenario->table.count +
+                                  SPARE_EVICTIONS};
 }
 
 static bool make_run(void *context, size_t item)
@@ -101,8 +122,11 @@ static bool make_run(void *context, size_t item)
     struct arena arena = {0};
     struct subject subject = tuner_subject(tuner, planned->tuned, &arena);
     struct sim_effort effort;
-    struct sim_options options = {
-        .may_go_on = is_base ? NULL : may_go_on, .context = planned, .effort = &effort};
+    struct observer observer = {planned, count_eviction, .job = NO_ID};
+    struct sim_options options = {.may_go_on = is_base ? NULL : may_go_on,
+                                  .context = planned,
+                                  .effort = &effort,
+                                  .observer = &observer};
     struct sample_run run;
     struct error error;
 
@@ -111,7 +135,7 @@ static bool make_run(void *context, size_t item)
                          planned->tuned->figures + planned->sample * request->width);
         planned->state = RUN_MADE;
         if (is_base)
-            tuner->limits[planned->sample] = limit_of(&run.part, effort);
+            tuner->limits[planned->sample] = limit_of(&run.part, effort, planned->evictions);
     } else if (is_base) {
         planned->error = memory_zeroed(1, sizeof error);
         *planned->error = error;
@@ -154,6 +178,8 @@ static void run_batch(struct batch *batch)
 
         tuner->runs += run->state != RUN_NOT_MADE;
         run->tuned->is_void |= run->state == RUN_FAILED;
+        if (run->tuned->stop == STOP_NONE)
+            run->tuned->stop = run->stop;
         run->tuned->depth += run->state == RUN_MADE && run->sample == run->tuned->depth;
     }
     tuner->is_interrupted |= is_told_to_stop(tuner);
@@ -269,8 +295,13 @@ struct search_effort tuner_effort(const struct tuner *tuner)
     struct search_effort effort = {tuner->runs, tuner->request.budget,
                                    .is_interrupted = tuner->is_interrupted};
 
-    for (size_t i = 1; i < tuner->all.count; i++)
-        effort.tried += tuner->all.items[i]->figures != NULL;
+    for (size_t i = 1; i < tuner->all.count; i++) {
+        const struct tuned *tuned = tuner->all.items[i];
+
+        effort.tried += tuned->figures != NULL;
+        effort.kept_evicting += tuned->stop == STOP_KEPT_EVICTING;
+        effort.too_long += tuned->stop == STOP_TOO_LONG;
+    }
     return effort;
 }
 

@@ -14,11 +14,21 @@
 #include "study/tuning/adjustment.h"
 #include "study/tuning/sample.h"
 
+/* Why the tuner stopped a run before its end. */
+enum run_stop { STOP_NONE, STOP_KEPT_EVICTING, STOP_TOO_LONG };
+
+/* A run that exceeds any of these counts is stopped. */
+struct run_limit {
+    struct sim_effort effort;
+    uint64_t evictions;
+};
+
 /* One set of changes to the subject. The tuner owns it. */
 struct tuned {
     struct adjustments changes;
     size_t number;         /* in the order of creation, from 0 for the base */
-    bool is_void;          /* it is invalid or refused, or one of its runs failed or was too long */
+    bool is_void;          /* it is invalid or refused, or one of its runs failed or was stopped */
+    enum run_stop stop;    /* of the first of its runs that was stopped */
     bool is_checked;       /* it has been loaded and passed to `admits` */
     uint32_t depth;        /* it has been run on the first so many samples */
     double *figures;       /* `width` numbers for each of those */
@@ -48,8 +58,8 @@ struct tuner {
     bool is_interrupted;
     sigset_t stops; /* the signals that wait until the search is over */
     unsigned climb_count;
-    struct sim_effort *limits; /* by sample: a run that exceeds either count is stopped */
-    struct intern keys;        /* their ids are the places in `all` */
+    struct run_limit *limits; /* by sample */
+    struct intern keys;       /* their ids are the places in `all` */
     struct arena arena;
 };
 

@@ -203,7 +203,7 @@ def test_for_pai_gives_what_export_can_carry(quotasim):
 def test_an_imported_site_goes_from_advise_to_export(quotasim):
     quotasim("init", "--from", quotasim.root / "scenarios/exports/pai")
     busier = ("--set", "workloads.0.scale=2", "--budget", 150, "--seeds", 4)
-    advice = quotasim.json("advise", "scenario.yaml", *busier)
+    advice = quotasim.json("advise", "scenario.yaml", *busier, "--allow", "evictions")
     assert advice["for"] == "pai"
     assert advice["proposals"]
     for proposal in advice["proposals"]:

@@ -138,7 +138,7 @@ def test_the_manual_names_every_command_and_option(quotasim):
         (["compare", "--by", "q"], ["quota"]),
         (["waste", "--rank", ""], ["idle", "efficiency"]),
         (["init", "--example", "tp"], ["tpu-slices"]),
-        (["advise", "--allow", ""], ["unserved", "work", "p95_wait"]),
+        (["advise", "--allow", ""], ["unserved", "work", "p95_wait", "evictions"]),
         (["nonsense", ""], []),
     ],
 )

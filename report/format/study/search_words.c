@@ -4,6 +4,21 @@
 
 #include "report/format/words.h"
 
+static void say_stopped_runs(struct prose *prose, const struct search_effort *effort)
+{
+    if (effort->kept_evicting + effort->too_long == 0)
+        return;
+    prose_say(prose, "It gave up on ");
+    if (effort->kept_evicting > 0)
+        prose_add(prose, "%s that evicted jobs again and again%s",
+                  word_count((double)effort->kept_evicting).text,
+                  effort->too_long > 0 ? ", and on " : "");
+    if (effort->too_long > 0)
+        prose_add(prose, "%s that ran far longer than the base",
+                  word_count((double)effort->too_long).text);
+    prose_add(prose, ".");
+}
+
 void say_effort(struct prose *prose, const struct search_effort *effort)
 {
     prose_say(prose, "The search tried %s in %s",
@@ -13,6 +28,7 @@ void say_effort(struct prose *prose, const struct search_effort *effort)
         prose_add(prose, " before it was interrupted, so this is the best so far.");
     else
         prose_add(prose, ", of a budget of %s.", word_count((double)effort->budget).text);
+    say_stopped_runs(prose, effort);
 }
 
 void effort_put_json(struct json_writer *json, const struct search_effort *effort)
@@ -20,6 +36,8 @@ void effort_put_json(struct json_writer *json, const struct search_effort *effor
     json_put_unsigned(json, "runs", effort->runs);
     json_put_unsigned(json, "budget", effort->budget);
     json_put_unsigned(json, "tried", effort->tried);
+    json_put_unsigned(json, "kept_evicting", effort->kept_evicting);
+    json_put_unsigned(json, "too_long", effort->too_long);
     json_put_bool(json, "complete", !effort->is_interrupted);
 }
 

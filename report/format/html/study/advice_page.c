@@ -42,6 +42,10 @@ void advice_put_html(FILE *file, const struct advice *advice)
     page_item(file, "Guards", &prose);
     say_effort(&prose, &advice->effort);
     page_item(file, "Search", &prose);
+    for (size_t i = 0; i < advice->passed_over_count; i++) {
+        advice_say_passed_over(&prose, advice, i);
+        page_item(file, PASSED_OVER_LABEL, &prose);
+    }
     page_provenance(file, &comparison->provenance);
     for (size_t i = 0; i < advice->proposal_count; i++)
         put_proposal(file, advice, i);

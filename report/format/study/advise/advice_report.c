@@ -47,6 +47,10 @@ void advice_print(const struct terminal *terminal, const struct advice *advice, 
     terminal_item(terminal, STYLE_BOLD, "Guards", &prose);
     say_effort(&prose, &advice->effort);
     terminal_item(terminal, STYLE_BOLD, "Search", &prose);
+    for (size_t i = 0; i < advice->passed_over_count; i++) {
+        advice_say_passed_over(&prose, advice, i);
+        terminal_item(terminal, STYLE_BOLD, PASSED_OVER_LABEL, &prose);
+    }
     for (size_t i = 0; i < advice->proposal_count; i++) {
         const struct proposal *proposal = &advice->proposals[i];
 
@@ -107,6 +111,23 @@ static void put_symptoms(struct json_writer *json, const struct advice *advice)
     json_close(json);
 }
 
+static void put_passed_over(struct json_writer *json, const struct advice *advice)
+{
+    json_open_array(json, "passed_over");
+    for (size_t i = 0; i < advice->passed_over_count; i++) {
+        const struct passed_over *passed = &advice->passed_over[i];
+        struct prose text = {0};
+
+        advice_say_passed_over(&text, advice, i);
+        json_open_object(json, NULL);
+        settings_put_json(json, "settings", passed->settings, passed->setting_count);
+        json_put_names(json, "guards", passed->broken_guards, guard_names, GUARD_COUNT);
+        json_put_prose(json, "text", &text);
+        json_close(json);
+    }
+    json_close(json);
+}
+
 void advice_put_json(struct json_writer *json, const struct advice *advice)
 {
     static const char *const held_out_names[] = {"seeds", "time", "nothing"};
@@ -132,5 +153,6 @@ void advice_put_json(struct json_writer *json, const struct advice *advice)
     for (size_t i = 0; i < advice->proposal_count; i++)
         put_proposal(json, advice, i);
     json_close(json);
+    put_passed_over(json, advice);
     study_provenance_put_json(json, &comparison->provenance);
 }

@@ -20,10 +20,11 @@ static void say_finding(struct prose *prose, const struct advice *advice)
     size_t count = best->change_count > MOST_CHANGES_SAID ? MOST_CHANGES_SAID : best->change_count;
 
     if (advice->proposal_count == 0) {
-        prose_say(prose,
-                  advice->missed_goal
-                      ? "No policy that was tried meets every goal within the guards."
-                      : "Keep the present policy: nothing that was tried is clearly better.");
+        if (advice->missed_goal)
+            prose_say(prose, "No policy that was tried meets every goal within the guards.");
+        else
+            prose_say(prose, "Keep the present policy: nothing that was tried is clearly better%s.",
+                      advice->passed_over_count > 0 ? " within the guards" : "");
         return;
     }
     for (size_t i = 0; i < count; i++) {
@@ -121,7 +122,9 @@ void advice_say_symptoms(struct prose *prose, const struct advice *advice)
 
 static const char *const guard_promises[GUARD_COUNT] = {
     "No more jobs are rejected or never start.", "Useful work falls by at most 1%.",
-    "No quota's p95 wait rises by more than 10% or 10 minutes, whichever is more."};
+    "No quota's p95 wait rises by more than 10% or 10 minutes, whichever is more.",
+    ("There are no more eviction loops, and evictions and lost work more than double only for a "
+     "large gain.")};
 
 void advice_say_bounds(struct prose *prose, const struct advice *advice)
 {
@@ -133,6 +136,50 @@ void advice_say_bounds(struct prose *prose, const struct advice *advice)
     if (advice->target_title)
         prose_say(prose, "Only settings that can be exported to %s were tried.",
                   advice->target_title);
+}
+
+static void add_harm(struct prose *prose, const struct passed_over *passed, enum guard guard)
+{
+    static const char *const harms[] = {[GUARD_UNSERVED] = "leave more jobs unserved",
+                                        [GUARD_WORK] = "give up too much useful work",
+                                        [GUARD_P95_WAIT] = "raise a quota's p95 wait too far"};
+
+    if (guard != GUARD_EVICTIONS) {
+        prose_add(prose, "%s", harms[guard]);
+        return;
+    }
+    prose_add(prose, passed->adds_loops ? "make jobs evict each other in a loop"
+                                        : "evict too much for that gain");
+    prose_add(prose, " (evictions %s, GPU-hours lost %s)",
+              word_change(FIGURE_PREEMPTIONS, (struct mean){passed->evictions, NAN}).text,
+              word_change(FIGURE_LOST_GPU_HOURS, (struct mean){passed->lost_gpu_hours, NAN}).text);
+}
+
+void advice_say_passed_over(struct prose *prose, const struct advice *advice, size_t place)
+{
+    const struct passed_over *passed = &advice->passed_over[place];
+    size_t count = (size_t)__builtin_popcount(passed->broken_guards), said = 0;
+
+    prose_say(prose, "%c%s.", toupper((unsigned char)passed->words[0]), passed->words + 1);
+    if (isnan(passed->effect)) {
+        prose_say(prose, "That evicted jobs again and again in a held-out run, which was stopped.");
+        return;
+    }
+    prose_say(prose, "%s would %s the %s by %s, but it would ",
+              passed->is_of_whole_run ? "Over the whole run, that" : "That",
+              passed->effect < 0 ? "cut" : "raise", word_figure_name(advice->figure).text,
+              word_figure(advice->figure, fabs(passed->effect)).text);
+    for (enum guard guard = 0; guard < GUARD_COUNT; guard++) {
+        if (set_has(passed->broken_guards, guard)) {
+            prose_add(prose, "%s", list_joint(said++, count));
+            add_harm(prose, passed, guard);
+        }
+    }
+    prose_add(prose, ". To accept that, add");
+    for (enum guard guard = 0; guard < GUARD_COUNT; guard++)
+        if (set_has(passed->broken_guards, guard))
+            prose_add(prose, " --allow %s", guard_names[guard]);
+    prose_add(prose, ".");
 }
 
 void proposal_add_title(struct prose *prose, const struct proposal *proposal)

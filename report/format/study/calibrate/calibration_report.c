@@ -64,6 +64,7 @@ void calibration_put_json(struct json_writer *json, const struct calibration *ca
     json_put_prose(json, "verdict", &verdict);
     settings_put_json(json, "settings", calibration->settings, calibration->setting_count);
     effort_put_json(json, &calibration->effort);
+    json_put_bool(json, "within_noise", calibration->is_within_noise);
     json_put_text(json, "held_out_from", calibration->middle);
     json_put_unsigned(json, "held_out_outages", calibration->later_outage_count);
     json_put_integer(json, "rejected", calibration->rejected[AFTER_FIT]);

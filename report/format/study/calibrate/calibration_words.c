@@ -67,6 +67,10 @@ static void say_trust(struct prose *prose, const struct calibration *calibration
     add_mean_and_p95(prose, after);
     if (distance_of(after) > distance_of(before))
         prose_say(prose, "It was closer without the fit.");
+    if (calibration->is_within_noise && calibration->change_count == 0)
+        prose_say(
+            prose,
+            "Nothing was changed: the first half is already as close as the record can show.");
 }
 
 static void say_teams(struct prose *prose, const struct calibration *calibration)
@@ -98,7 +102,12 @@ static void say_teams(struct prose *prose, const struct calibration *calibration
 
 void calibration_say_fit(struct prose *prose, const struct calibration *calibration)
 {
-    if (calibration->change_count == 0)
+    if (calibration->is_within_noise)
+        prose_say(prose,
+                  "In the first half, every quota's error is small, and no more than chance and "
+                  "times recorded to %s can explain. A closer fit would only follow noise.",
+                  word_duration((double)calibration->resolution_s).text);
+    else if (calibration->change_count == 0)
         prose_say(prose, "No change fits the first half clearly better.");
     for (size_t i = 0; i < calibration->change_count; i++)
         prose_add(prose, "%s%s%s", i == 0 ? "The changes are: " : "; ", calibration->changes[i],

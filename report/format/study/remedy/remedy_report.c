@@ -4,7 +4,27 @@
 #include "report/format/story/telling.h"
 #include "report/format/study/search_words.h"
 
-enum { REMEDIES_SHOWN = 5, REMEDY_INDENT = 6 };
+enum { REMEDIES_SHOWN = 5, STOPPED_SHOWN = 3, REMEDY_INDENT = 6 };
+
+static void say_stopped(struct prose *prose, const struct remedies *remedies)
+{
+    size_t count = remedies->kept_evicting.count;
+
+    if (count > 0) {
+        prose_say(prose,
+                  "With %s, jobs were evicted again and again, so the run was stopped and "
+                  "has no result: ",
+                  word_counted((double)count, "change").text);
+        for (size_t i = 0; i < count && i < STOPPED_SHOWN; i++)
+            prose_add(prose, "%s%s", i > 0 ? "; " : "", remedies->kept_evicting.items[i]);
+        if (count > STOPPED_SHOWN)
+            prose_add(prose, "; and %zu more", count - STOPPED_SHOWN);
+        prose_add(prose, ".");
+    }
+    if (remedies->effort.too_long > 0)
+        prose_say(prose, "With %s, the run became far longer, so it was stopped and has no result.",
+                  word_counted((double)remedies->effort.too_long, "change").text);
+}
 
 static void say_finding(struct prose *prose, const struct remedies *remedies)
 {
@@ -23,6 +43,7 @@ static void say_finding(struct prose *prose, const struct remedies *remedies)
     prose_say(prose, "Of %s replayed, %s would have %s %s sooner.", tried.text,
               remedies->found.count ? word_count((double)remedies->found.count).text : "none",
               has_restarts ? "started or restarted" : "started", name);
+    say_stopped(prose, remedies);
     if (remedies->effort.is_interrupted)
         prose_say(prose, "The search was interrupted, with %s left to try.",
                   word_count((double)remedies->untried).text);
@@ -76,6 +97,9 @@ static void say_cost(struct prose *prose, const struct scenario *scenario,
                   word_rise(others->worst_quota_wait_s).text);
     if (others->evictions > 0)
         prose_say(prose, "It adds %s.", word_counted((double)others->evictions, "eviction").text);
+    if (others->loops > 0)
+        prose_say(prose, "It causes %s.",
+                  word_counted((double)others->loops, "eviction loop").text);
     if (others->lost_gpu_hours > 0)
         prose_say(prose, "Lost work rises by %s.", word_gpu_hours(others->lost_gpu_hours).text);
     if (others->unstarted > 0)
@@ -149,6 +173,7 @@ static void put_side_effects(struct json_writer *json, const struct scenario *sc
                   others->worst_quota == NO_ID ? NULL : scenario->quotas[others->worst_quota].name);
     json_put_number(json, "worst_quota_wait_change", others->worst_quota_wait_s);
     json_put_integer(json, "preemptions_change", others->evictions);
+    json_put_integer(json, "loops_change", others->loops);
     json_put_number(json, "lost_gpu_hours_change", others->lost_gpu_hours);
     json_put_integer(json, "unstarted", others->unstarted);
     json_put_integer(json, "stopped", others->stopped);
