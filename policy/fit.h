@@ -26,8 +26,9 @@ static inline struct quota_step fit_first_bound_step(const struct job_key *key)
 /* The lowest quota whose limit the job would pass. Its `quota` is NULL if there is none. */
 static inline struct quota_step fit_blocking_step(const struct job_key *key)
 {
-    for_each_raised_quota(
-        step, fit_first_bound_step(key)) if (step.mgpus > quota_room_mgpus(step.quota)) return step;
+    for_each_raised_quota (step, fit_first_bound_step(key))
+        if (step.mgpus > quota_room_mgpus(step.quota))
+            return step;
     return (struct quota_step){0};
 }
 
@@ -48,10 +49,9 @@ static inline bool fit_after_handovers(const struct job_key *key)
 
     if (pool->handover_count == 0 || !pool->is_open)
         return false;
-    for_each_raised_quota(
-        step,
-        fit_first_bound_step(key)) if (step.mgpus > quota_room_mgpus(step.quota) +
-                                                        step.quota->surplus_mgpus) return false;
+    for_each_raised_quota (step, fit_first_bound_step(key))
+        if (step.mgpus > quota_room_mgpus(step.quota) + step.quota->surplus_mgpus)
+            return false;
     return placement_fits(pool->settled, key->demand);
 }
 
@@ -71,7 +71,8 @@ static inline unsigned fit_borrowed_levels(const struct job_key *key)
 {
     unsigned levels = 0;
 
-    for_each_raised_quota(step, fit_first_bound_step(key)) levels += fit_step_borrows(step);
+    for_each_raised_quota (step, fit_first_bound_step(key))
+        levels += fit_step_borrows(step);
     return levels;
 }
 

@@ -39,6 +39,14 @@ struct search {
     const struct quota_state *claimant; /* for whom a rule's own try is made, or NULL */
 };
 
+/* Which lists of candidates one try has, beside that of spot jobs. */
+struct victim_try {
+    const struct policy *rule; /* whose own try it is, or NULL */
+    const struct quota_state *claimant;
+    bool has_shared_list;
+    bool is_node_by_node;
+};
+
 /* Where a rule's victims run, seen from the preemptor's quota. */
 enum victim_zone {
     ZONE_OWN_QUOTA,
@@ -57,6 +65,9 @@ struct victim_bound {
     bool spares_descendants;     /* of the children or siblings */
     bool only_lower;             /* every victim is of lower priority */
     bool only_lower_when_exempt; /* every exempt victim is */
+    /* The preemptor's priority matters in no other way, so jobs of several priorities fail alike.
+     */
+    bool reads_priority_no_further;
 };
 
 /* When a rule's own tries are made, beside the try that the other rules share. */
@@ -71,7 +82,7 @@ struct own_tries {
     /* Optional. What must hold, beside the job fitting, for the try to succeed. */
     bool (*is_satisfied)(const struct search *search);
     /* Optional. Negative if the candidates in quota `a` go before those in `b`, whatever their
-     * priorities. It is asked before the try removes anybody.
+     * priorities. Its answer must not change as the try removes victims.
      */
     int (*compare_quotas)(const struct search *search, const struct quota_state *a,
                           const struct quota_state *b);

@@ -44,11 +44,21 @@ static inline struct standing standing_of(const struct standings *standings,
     return (struct standing){over_mgpus * HISTORY_UNIT + past, quota->config->weight_ppm};
 }
 
+/* A quota's standing as it was before any what-if that is under way. */
+static inline struct standing standing_before_what_if(const struct standings *standings,
+                                                      const struct quota_state *quota)
+{
+    struct history *history = &standings->histories[quota->id];
+    int64_t past = history_past(history, &standings->decay, standings->cluster->now_s);
+
+    return (struct standing){history->amount * HISTORY_UNIT + past, quota->config->weight_ppm};
+}
+
 /* The use or the size of this quota, and so of those above it, may have changed. */
 static inline void standings_update(struct standings *standings, const struct quota_state *quota)
 {
     standings->changed_s = standings->cluster->now_s;
-    for (; quota && standings->decay.period_s > 0; quota = quota->parent)
+    for (; quota; quota = quota->parent)
         history_set(&standings->histories[quota->id], &standings->decay, standings->changed_s,
                     max64(0, quota->settled_mgpus - quota->size_mgpus));
 }

@@ -2,10 +2,16 @@
 
 #include "policy/accel/class_reader.h"
 
+/* With more fresh classes than this, a pass is cheaper if they are all in the bound tree. */
+#define MOST_UNLISTED 24
+
 struct pool_note {
-    bool is_changed;                /* since a pass last found that nothing can start */
-    uint64_t tested_version;        /* at that time */
-    VEC(struct class_note *) fresh; /* the classes whose offers have changed since then */
+    bool is_changed;         /* since a pass last found that nothing can start */
+    uint64_t tested_version; /* at that time */
+    /* The classes whose offers have changed since then. Most new offers start at once, so a class
+     * is listed in the bound tree only once it has failed to start.
+     */
+    VEC(struct class_note *) fresh;
 };
 
 struct accel {
@@ -13,13 +19,12 @@ struct accel {
     struct waiting *waiting;
     struct acceleration *acceleration;
     bool has_hold_backs;
-    uint64_t time_changes; /* it counts towards the version of every pool */
     struct pool_note *pools;
     VEC(const struct pool_state *) changed_pools;
     struct preemptible_index index;
     struct node_index *nodes;
-    node_list winnable;
     struct size_classes sizes;
+    struct fit_classes fits;
     struct offered_classes offered;
     struct bound_tree tree;
     struct class_reader reader;
@@ -37,11 +42,16 @@ struct accel *accel_create(const struct scheduling *scheduling, struct accelerat
     accel->has_hold_backs = has_hold_backs;
     accel->pools = memory_zeroed(cluster->scenario->pool_count, sizeof *accel->pools);
     accel->index = preemptible_make(scheduling);
-    accel->sizes = size_classes_make(cluster->scenario);
-    accel->nodes = node_index_create(cluster, &accel->index, &accel->sizes);
-    accel->offered = offered_classes_make(cluster, &accel->index, accel->nodes, &accel->sizes);
-    accel->tree = bound_tree_make(cluster, &accel->offered);
-    accel->reader = (struct class_reader){.tree = &accel->tree, .acceleration = acceleration};
+    accel->nodes = node_index_create(cluster, &accel->index);
+    accel->sizes = size_classes_make(cluster);
+    accel->fits = (struct fit_classes){
+        .scenario = cluster->scenario, .index = &accel->index, .sizes = &accel->sizes};
+    accel->offered = offered_classes_make(cluster, &accel->sizes, &accel->fits);
+    accel->tree = bound_tree_make(cluster, &accel->offered,
+                                  (struct bound_basis){.index = &accel->index,
+                                                       .nodes = accel->nodes,
+                                                       .acceleration = acceleration});
+    accel->reader = (struct class_reader){.tree = &accel->tree};
     return accel;
 }
 
@@ -54,9 +64,9 @@ void accel_destroy(struct accel *accel)
     class_reader_free(&accel->reader);
     bound_tree_free(&accel->tree);
     offered_classes_free(&accel->offered);
+    fit_classes_free(&accel->fits);
     size_classes_free(&accel->sizes);
     node_index_destroy(accel->nodes);
-    free(accel->winnable.items);
     preemptible_free(&accel->index);
     free(accel->changed_pools.items);
     free(accel->pools);
@@ -65,7 +75,7 @@ void accel_destroy(struct accel *accel)
 
 static uint64_t version_of(const struct accel *accel, const struct pool_state *pool)
 {
-    return pool->version + accel->time_changes;
+    return class_reader_version(&accel->reader, pool);
 }
 
 void accel_queue_changed(struct accel *accel, const struct pool_state *pool)
@@ -79,7 +89,8 @@ void accel_allocation_changed(struct accel *accel, struct allocation *allocation
 {
     preemptible_update(&accel->index, allocation);
     node_index_note_allocation(accel->nodes, allocation);
-    bound_tree_mark(&accel->tree, allocation->quota, ALL_SIZES);
+    if (accel->offered.pools[allocation->demand->pool].listed_count > 0)
+        bound_tree_mark(&accel->tree, allocation->quota, ALL_SIZES);
     accel_queue_changed(accel, allocation->quota->pool);
 }
 
@@ -98,7 +109,7 @@ void accel_capacity_changed(struct accel *accel, const struct change *change)
 
 void accel_time_changed(struct accel *accel)
 {
-    accel->time_changes++;
+    accel->reader.time_changes++;
     for (size_t id = 0; accel->index.standings && id < accel->cluster->quotas.count; id++) {
         preemptible_update_path(&accel->index, accel->cluster->quotas.items[id]);
         bound_tree_mark(&accel->tree, accel->cluster->quotas.items[id], ALL_SIZES);
@@ -113,38 +124,69 @@ bool accel_is_settled(const struct accel *accel)
            !accel->offered.unbounded;
 }
 
+static void update_list(struct accel *accel, struct class_note *note)
+{
+    const struct job_key *key = &note->job_class->key;
+
+    offered_classes_update(&accel->offered, note);
+    if (note->fit && !key->is_spot)
+        bound_tree_mark(&accel->tree, key->quota, bit_of(note->fit->size_class));
+}
+
 static void note_changed_class(struct accel *accel, struct equivalence_class *job_class)
 {
     struct class_note *note = accel->offered.notes.items[job_class->id];
-    const struct pool_state *pool = note->quota->pool;
+    const struct pool_state *pool = job_class->key.quota->pool;
+    bool is_ordinary = note->is_bounded && !job_class->key.is_spot;
 
     job_class->is_changed = false;
-    if (!offered_classes_update(&accel->offered, note))
+    if (note->link || !is_ordinary)
+        update_list(accel, note);
+    if (!class_is_offered(job_class) && !accel->has_hold_backs)
         return;
     accel_queue_changed(accel, pool);
-    if (job_class->key.is_spot || !note->is_bounded)
-        return;
-    bound_tree_mark(&accel->tree, note->quota, bit_of(note->size_class));
-    if (note->link && !note->is_fresh) {
+    if (is_ordinary && !note->is_fresh) {
         note->is_fresh = true;
         vec_push(&accel->pools[pool->id].fresh, note);
+    }
+}
+
+static void list_fresh_classes(struct accel *accel, struct pool_note *own)
+{
+    while (own->fresh.count > 0) {
+        struct class_note *note = own->fresh.items[--own->fresh.count];
+
+        note->is_fresh = false;
+        if (!note->link && class_is_offered(note->job_class))
+            update_list(accel, note);
     }
 }
 
 /* If only the queues have changed since nothing could start, then only new offers can start now. */
 static void open_pool(struct accel *accel, const struct pool_state *pool)
 {
-    const struct pool_note *own = &accel->pools[pool->id];
+    struct pool_note *own = &accel->pools[pool->id];
 
-    if (accel->has_hold_backs || own->tested_version != version_of(accel, pool)) {
+    if (own->fresh.count > MOST_UNLISTED) {
+        list_fresh_classes(accel, own);
+        own->tested_version = 0;
+    }
+
+    bool reads_tree = accel->has_hold_backs || own->tested_version != version_of(accel, pool);
+    if (reads_tree && accel->offered.pools[pool->id].listed_count > 0)
         class_reader_add_pool(&accel->reader, pool);
-    } else {
-        for (size_t i = 0; i < own->fresh.count; i++)
-            if (own->fresh.items[i]->link)
-                class_reader_add_class(&accel->reader, own->fresh.items[i]);
+    for (size_t i = own->fresh.count; i-- > 0;) {
+        struct class_note *note = own->fresh.items[i];
+
+        if (class_is_offered(note->job_class) && !(reads_tree && note->link)) {
+            class_reader_add_class(&accel->reader, note);
+        } else {
+            note->is_fresh = false;
+            own->fresh.items[i] = own->fresh.items[--own->fresh.count];
+        }
     }
     for (struct class_note *note = accel->offered.pools[pool->id].spot; note; note = note->next)
-        if (note->summary.mgpus <= pool->placement->free_mgpus)
+        if (note->job_class->key.mgpus <= pool->placement->free_mgpus)
             class_reader_add_unfiltered(&accel->reader, note, NO_HORIZON);
 }
 
@@ -180,8 +222,7 @@ void accel_nothing_started(struct accel *accel)
 
         own->is_changed = false;
         own->tested_version = version_of(accel, pool);
-        while (own->fresh.count > 0)
-            own->fresh.items[--own->fresh.count]->is_fresh = false;
+        list_fresh_classes(accel, own);
     }
 }
 
@@ -191,55 +232,65 @@ bool accel_class_is_bounded(const struct accel *accel, const struct equivalence_
            accel->offered.notes.items[job_class->id]->is_bounded;
 }
 
+static struct fit_class *fit_of(struct accel *accel, const struct equivalence_class *job_class)
+{
+    return offered_fit_class(&accel->offered, accel->offered.notes.items[job_class->id]);
+}
+
 void accel_class_has_no_room(struct accel *accel, const struct equivalence_class *job_class)
 {
-    *accel->offered.notes.items[job_class->id]->failed_version =
-        version_of(accel, job_class->key.quota->pool);
+    fit_of(accel, job_class)->failed_version = version_of(accel, job_class->key.quota->pool);
 }
 
 bool accel_class_is_known_to_fail(const struct accel *accel,
                                   const struct equivalence_class *job_class)
 {
-    const struct class_note *note = accel->offered.notes.items[job_class->id];
-    bool is_known =
-        note->is_bounded && *note->failed_version == version_of(accel, note->quota->pool);
+    const struct fit_class *fit = accel->offered.notes.items[job_class->id]->fit;
+    bool is_known = fit && fit->failed_version == version_of(accel, job_class->key.quota->pool);
 
     accel->acceleration->fired[ACCEL_INADMISSIBLE] += is_known;
     return is_known;
 }
 
-/* Add the kinds that a rule could take; or with NULL, the rules that have no tries of their own. */
-static void add_victim_kinds(const struct class_note *note, const struct policy *only,
-                             kind_set kinds[ZONE_COUNT])
+bool accel_has_spot_jobs(const struct accel *accel, const struct job_key *key)
 {
-    struct policy_list rules = note->quota->config->rules;
+    return accel->index.pools[key->demand->pool].spot_mgpus > 0;
+}
 
-    for (uint32_t i = 0; i < rules.count; i++) {
-        const struct policy *rule = &rules.items[i];
+/* Does the bound of one try reach the pool? `basis` says which slots it counts or lists. */
+static bool try_climbs(const struct fit_class *fit, struct bound_basis basis,
+                       const struct victim_try *plan)
+{
+    const struct quota_state *own = fit->key->quota;
+    struct offer_summary summary = {.mgpus = fit->summary.mgpus};
+    struct fit_bound bound;
 
-        if (note->rule_kinds[i] && (only ? rule == only : !rule_ops(rule)->own_tries))
-            kinds[rule_bound(rule).zone] |= note->rule_kinds[i];
-    }
+    if (plan->rule)
+        fit_class_add_victims(fit, plan->rule, summary.victims);
+    if (summary.victims[ZONE_CLAIMED])
+        basis.claimant = plan->claimant;
+    if (plan->has_shared_list)
+        fit_class_add_victims(fit, NULL, summary.victims);
+    node_index_refresh(basis.nodes);
+    return fit_bound_begin(&bound, &basis, own, &summary, fit->key->is_exempt) &&
+           fit_bound_climb(&bound, &basis, own->parent);
 }
 
 bool accel_try_may_succeed(struct accel *accel, const struct equivalence_class *job_class,
-                           const struct search *search, bool has_shared_list)
+                           const struct victim_try *plan)
 {
-    const struct class_note *note = accel->offered.notes.items[job_class->id];
-    struct offer_summary summary = {.mgpus = note->summary.mgpus};
-    bool is_claim = search->rule && rule_bound(search->rule).zone == ZONE_CLAIMED;
-    int64_t rank;
+    const struct fit_class *fit = fit_of(accel, job_class);
+    struct bound_basis basis = accel->tree.basis;
+    bool has_candidates = plan->rule || accel_has_spot_jobs(accel, fit->key) ||
+                          (plan->has_shared_list && fit->summary.victims[ZONE_OWN_QUOTA] |
+                                                        fit->summary.victims[ZONE_BELOW] |
+                                                        fit->summary.victims[ZONE_SIBLINGS]);
 
-    if (search->rule)
-        add_victim_kinds(note, search->rule, summary.victims);
-    if (has_shared_list)
-        add_victim_kinds(note, NULL, summary.victims);
-
-    bool may_succeed = (!is_claim || fit_bound_may_claim(&accel->index, note->quota, &summary,
-                                                         search->claimant)) &&
-                       class_reader_may_start(&accel->reader, note, &summary, &rank);
-    accel->acceleration->fired[ACCEL_HOPELESS_TRY] += !may_succeed;
-    return may_succeed;
+    basis.size = &fit->size;
+    if (has_candidates && try_climbs(fit, basis, plan))
+        return true;
+    accel->acceleration->fired[ACCEL_HOPELESS_TRY]++;
+    return false;
 }
 
 void accel_read_spot_jobs(struct accel *accel, const struct job_key *key,
@@ -252,60 +303,40 @@ void accel_read_candidates(struct accel *accel, const struct equivalence_class *
                            const struct search *search, const struct quota_state *scope,
                            struct victim_reader *reader)
 {
-    const struct class_note *note = accel->offered.notes.items[job_class->id];
     struct victim_reach reach = {
         .key = &job_class->key, .claimant = search->claimant, .scope = scope};
 
-    add_victim_kinds(note, search->rule, reach.kinds);
+    fit_class_add_victims(fit_of(accel, job_class), search->rule, reach.kinds);
     victim_reader_open(reader, &accel->index, &reach);
     accel->acceleration->fired[ACCEL_VICTIM_INDEX]++;
 }
 
-/* Fill `winnable` with the nodes on which the class might gain a slot. */
-static void find_winnable(struct accel *accel, const struct class_note *note, struct slot slot)
+/* Any victim might make room for a worker of less than a GPU, as it would for a slot of one. */
+static void price_nodes_for(struct accel *accel, const struct fit_class *fit,
+                            const struct victim_try *plan, int64_t worker_mgpus,
+                            node_prices *prices)
 {
-    const kind_set *victims = note->summary.victims;
-    const struct job_key *key = &note->job_class->key;
-    struct node_query query = {.inside = victims[ZONE_BELOW],
-                               .outside = victims[ZONE_SIBLINGS],
-                               .over_size_outside =
-                                   victims[ZONE_OVER_SHARE] | victims[ZONE_CLAIMED],
-                               .slot = slot,
-                               .enough = INT64_MAX};
+    struct size_class size = fit->size;
+    struct bound_basis basis = accel->tree.basis;
 
-    accel->winnable.count = 0;
-    node_index_refresh(accel->nodes, slot.gpus);
-    for (const struct quota_state *quota = key->quota; quota; quota = quota->parent) {
-        node_index_collect(accel->nodes, quota, &query, &accel->winnable);
-        query.inside = query.outside;
-        query.outside = 0;
-        query.over_size_inside = victims[ZONE_CLAIMED];
-        query.in_branches = victims[ZONE_OVER_SHARE];
-        /* Above the job's own quota, victims within its branch can lower that branch's standing. */
-        if (query.in_branches && quota->parent)
-            query.branches = preemptible_branches_above(
-                &accel->index, quota->parent,
-                standing_at_least(accel->index.standings, quota,
-                                  quota == key->quota ? key->mgpus : -UNLIMITED_MGPUS));
-    }
+    size.slot = worker_mgpus < GPU_MGPUS
+                    ? (struct slot){.gpus = 1}
+                    : slot_of_worker(fit->key->quota->pool->config, fit->key->demand, worker_mgpus);
+    basis.size = &size;
+    basis.prices = prices;
+    try_climbs(fit, basis, plan);
 }
 
-const node_list *accel_winnable_nodes(struct accel *accel,
-                                      const struct equivalence_class *job_class)
+void accel_price_nodes(struct accel *accel, const struct equivalence_class *job_class,
+                       const struct victim_try *plan, node_prices *prices)
 {
-    const struct class_note *note = accel->offered.notes.items[job_class->id];
-    const struct demand *demand = job_class->key.demand;
-    const struct pool_state *pool = note->quota->pool;
-    struct slot slot = slot_of_demand(pool->config, demand);
+    const struct fit_class *fit = fit_of(accel, job_class);
+    const struct gang *gang = &fit->key->demand->gang;
 
-    if (!node_index_follows(accel->nodes, pool) ||
-        slot.gpus < pool->placement->kind->least_slot_gpus || demand->gang.rest_mgpus ||
-        accel->index.quotas[note->quota->id].own.usage.present &
-            note->summary.victims[ZONE_OWN_QUOTA])
-        return NULL;
-    find_winnable(accel, note, slot);
+    price_nodes_for(accel, fit, plan, gang->worker_mgpus, prices);
+    if (gang->rest_mgpus)
+        price_nodes_for(accel, fit, plan, gang->rest_mgpus, prices);
     accel->acceleration->fired[ACCEL_FEW_NODES]++;
-    return &accel->winnable;
 }
 
 const struct quota_state *accel_search_scope(const struct job_key *key)
@@ -314,7 +345,8 @@ const struct quota_state *accel_search_scope(const struct job_key *key)
 
     if (!fit_can_be_placed(key))
         return key->quota->pool->root;
-    for_each_raised_quota(step, fit_own_step(key)) if (step.mgpus > quota_room_mgpus(step.quota))
-        highest = step.quota;
+    for_each_raised_quota (step, fit_own_step(key))
+        if (step.mgpus > quota_room_mgpus(step.quota))
+            highest = step.quota;
     return highest;
 }

@@ -43,10 +43,11 @@ bool accel_class_is_known_to_fail(const struct accel *accel,
 
 /* The rest is for a search for victims on behalf of a bounded class. */
 
-/* False if a try is sure to fail: that of `search->rule`, or with NULL one that is no rule's own.
- */
+/* False if a try is sure to fail, whether or not it is made node by node. */
 bool accel_try_may_succeed(struct accel *accel, const struct equivalence_class *job_class,
-                           const struct search *search, bool has_shared_list);
+                           const struct victim_try *plan);
+
+bool accel_has_spot_jobs(const struct accel *accel, const struct job_key *key);
 
 /* Open a reader on a superset of the spot jobs that could help; or of the candidates of
  * `search->rule`, or if that is NULL of the rules that have no tries of their own.
@@ -57,11 +58,11 @@ void accel_read_candidates(struct accel *accel, const struct equivalence_class *
                            const struct search *search, const struct quota_state *scope,
                            struct victim_reader *reader);
 
-/* The nodes on which evictions might make room for one more of the job's workers, some of them
- * twice; or NULL if any node might. No what-if may be under way.
+/* Add the nodes on which a try that may succeed might make room for one more of the job's workers,
+ * each with the least that it can cost. Some come twice. No what-if may be under way.
  */
-const node_list *accel_winnable_nodes(struct accel *accel,
-                                      const struct equivalence_class *job_class);
+void accel_price_nodes(struct accel *accel, const struct equivalence_class *job_class,
+                       const struct victim_try *plan, node_prices *prices);
 
 /* The highest quota in which a job is short of room, or the root if it cannot be placed. Victims
  * outside it would all be spared in the end, so they need not be read.

@@ -32,9 +32,10 @@ static struct bound_node *join(struct bound_tree *tree, struct bound_node **chil
     return node;
 }
 
-struct bound_tree bound_tree_make(const struct cluster *cluster, struct offered_classes *offered)
+struct bound_tree bound_tree_make(const struct cluster *cluster, struct offered_classes *offered,
+                                  struct bound_basis basis)
 {
-    struct bound_tree tree = {.offered = offered};
+    struct bound_tree tree = {.offered = offered, .basis = basis};
     VEC(struct bound_node *) children = {0};
 
     tree.of_quota = arena_alloc(&tree.arena, cluster->quotas.count, sizeof *tree.of_quota);
@@ -68,21 +69,19 @@ bool bound_tree_above(struct bound_tree *tree, const struct bound_node *node, un
                       struct fit_bound *bound)
 {
     const struct quota_state *quota = node->quota;
-    struct offered_classes *offered = tree->offered;
-    bool has_own = quota && offered_classes_bound(offered, quota, size_class, bound);
+    bool has_below = node->joined_sizes >> size_class & 1;
 
-    if (!(node->joined_sizes >> size_class & 1))
-        return has_own;
+    if (has_below)
+        *bound = node->joined[size_class];
+    if (!quota)
+        return has_below;
 
-    struct fit_bound below = node->joined[size_class];
-    const struct bound_basis *basis =
-        quota ? &offered->pools[quota->pool->id].bases[size_class] : NULL;
-    if (basis && !fit_bound_cross(&below, basis, quota, basis->size->least.mgpus))
-        return has_own;
-    if (has_own)
-        fit_bound_join(bound, &below);
-    else
-        *bound = below;
+    struct bound_basis basis = bound_tree_basis(tree, quota->pool, size_class);
+    struct fit_bound own;
+    if (!has_below || !fit_bound_cross(bound, &basis, quota))
+        return offered_classes_bound(tree->offered, &basis, quota, size_class, bound);
+    if (offered_classes_bound(tree->offered, &basis, quota, size_class, &own))
+        fit_bound_join(bound, &own);
     return true;
 }
 
@@ -155,29 +154,13 @@ static void renew(struct bound_tree *tree, struct bound_node *node)
         rejoin(node, (unsigned)size_class);
 }
 
-/* Refresh the index of nodes for the smallest slots that the pool's offers need. */
-static void refresh_nodes(struct bound_tree *tree, const struct pool_classes *classes)
-{
-    struct node_index *nodes = NULL;
-    int64_t slot_gpus = INT64_MAX;
-
-    for_each_bit (size_class, classes->sizes)
-        if (classes->bases[size_class].nodes) {
-            nodes = classes->bases[size_class].nodes;
-            slot_gpus = min64(slot_gpus, classes->bases[size_class].size->slot.gpus);
-        }
-    if (!nodes)
-        return;
-    node_index_refresh(nodes, slot_gpus);
-    for (const struct quota_state *quota; (quota = node_index_next_changed(nodes));)
-        bound_tree_mark(tree, quota, ALL_SIZES);
-}
-
 uint64_t bound_tree_renew(struct bound_tree *tree, const struct pool_state *pool)
 {
     struct bound_node *root = tree->of_quota[pool->root->id];
 
-    refresh_nodes(tree, &tree->offered->pools[pool->id]);
+    node_index_refresh(tree->basis.nodes);
+    for (const struct quota_state *quota; (quota = node_index_next_changed(tree->basis.nodes));)
+        bound_tree_mark(tree, quota, ALL_SIZES);
     while (tree->stale.count > 0)
         mark_path(tree, tree->stale.items[--tree->stale.count]);
     renew(tree, root);

@@ -27,12 +27,14 @@ struct bound_node {
 
 struct bound_tree {
     struct offered_classes *offered;
+    struct bound_basis basis;     /* with no size */
     struct bound_node **of_quota; /* by the id of the quota's state */
     VEC(struct bound_node *) stale;
     struct arena arena;
 };
 
-struct bound_tree bound_tree_make(const struct cluster *cluster, struct offered_classes *offered);
+struct bound_tree bound_tree_make(const struct cluster *cluster, struct offered_classes *offered,
+                                  struct bound_basis basis);
 void bound_tree_free(struct bound_tree *tree);
 
 /* The offers of some size classes have changed in a quota. ALL_SIZES says that the use, the size or
@@ -46,6 +48,15 @@ static inline void bound_tree_mark(struct bound_tree *tree, const struct quota_s
     if (!node->stale_sizes)
         vec_push(&tree->stale, node);
     node->stale_sizes |= sizes;
+}
+
+static inline struct bound_basis
+bound_tree_basis(const struct bound_tree *tree, const struct pool_state *pool, unsigned size_class)
+{
+    struct bound_basis basis = tree->basis;
+
+    basis.size = &tree->offered->sizes->pools[pool->id].classes[size_class];
+    return basis;
 }
 
 /* Bring a pool's bounds up to date. Returns the size classes in which its root may have a bound. */

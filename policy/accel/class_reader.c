@@ -1,8 +1,5 @@
 #include "policy/accel/class_reader.h"
 
-/* With no more offered classes than this, following each is cheaper than renewing the tree. */
-#define FEW_CLASSES 4
-
 void class_reader_free(struct class_reader *reader)
 {
     free(reader->leads.items);
@@ -25,142 +22,96 @@ void class_reader_add_unfiltered(struct class_reader *reader, struct class_note 
     add_lead(reader, rank, (struct lead){.note = note});
 }
 
-/* A lead for one size class of a pool, which as yet points at nothing. */
-static struct lead begin_lead(const struct offered_classes *offered, const struct pool_state *pool,
-                              unsigned size_class)
+/* The bound of a fit class is worked out once for each version of its pool. */
+static bool may_start(struct class_reader *reader, struct fit_class *fit, uint64_t version)
 {
-    const struct bound_basis *basis = &offered->pools[pool->id].bases[size_class];
-    const struct size_class *size = basis->size;
-    int64_t spot_mgpus = usage_sum(&offered->index->pools[pool->id].spot.usage, ALL_KINDS);
-    struct lead lead = {.basis = basis,
-                        .size_class = size_class,
-                        .allowance_mgpus = pool->placement->free_mgpus + spot_mgpus};
+    struct bound_basis basis = reader->tree->basis;
+    const struct quota_state *own = fit->key->quota;
+    struct fit_bound bound;
 
-    /* A gang that cannot be placed must evict somebody, however much is free. */
-    if (lead.allowance_mgpus >= size->least.mgpus && spot_mgpus == 0 && size->is_uniform &&
-        !placement_fits(pool->placement, &size->least))
-        lead.allowance_mgpus = size->least.mgpus - 1;
-    return lead;
-}
-
-/* The index of nodes must be up to date. */
-static void count_lacking_slots(struct lead *lead, const struct pool_state *pool)
-{
-    if (lead->basis->nodes)
-        lead->lacking_slots = lead->basis->size->slots -
-                              node_index_free_slots(lead->basis->nodes, pool, lead->size_class);
-}
-
-/* Does a bound that is about to enter `quota` climb all the way to the pool? */
-static bool climbs(struct class_reader *reader, struct lead lead, struct fit_bound *bound,
-                   const struct quota_state *quota, int64_t mgpus)
-{
-    while (quota && fit_bound_cross(bound, lead.basis, quota, mgpus))
-        quota = quota->parent;
-    if (quota || bound->need_mgpus > lead.allowance_mgpus) {
-        reader->acceleration->fired[ACCEL_FIT_BOUND]++;
+    if (fit->failed_version == version || fit->passed_version == version)
+        return fit->failed_version != version;
+    basis.size = &fit->size;
+    if (!fit_bound_begin(&bound, &basis, own, &fit->summary, fit->key->is_exempt) ||
+        !fit_bound_climb(&bound, &basis, own->parent)) {
+        fit->failed_version = version;
         return false;
     }
-    reader->acceleration->fired[ACCEL_NODE_INDEX] += bound->slots < lead.lacking_slots;
-    return bound->slots >= lead.lacking_slots;
-}
-
-/* Add a lead if its bound climbs. */
-static bool follow(struct class_reader *reader, struct lead lead, struct fit_bound bound,
-                   const struct quota_state *quota, int64_t mgpus)
-{
-    if (!climbs(reader, lead, &bound, quota, mgpus))
-        return false;
-    add_lead(reader, bound.rank, lead);
+    fit->passed_version = version;
+    fit->level_rank = bound.rank;
     return true;
-}
-
-static bool class_climbs(struct class_reader *reader, struct lead lead,
-                         const struct class_note *note, const struct offer_summary *summary,
-                         int64_t *rank)
-{
-    struct fit_bound bound;
-    bool may_start = fit_bound_begin(&bound, lead.basis, note->quota, summary, note->is_exempt) &&
-                     climbs(reader, lead, &bound, note->quota->parent, summary->mgpus);
-
-    *rank = bound.rank;
-    return may_start;
-}
-
-bool class_reader_may_start(struct class_reader *reader, const struct class_note *note,
-                            const struct offer_summary *summary, int64_t *rank)
-{
-    struct lead lead = begin_lead(reader->tree->offered, note->quota->pool, note->size_class);
-    const struct bound_basis *basis = lead.basis;
-
-    lead.basis = &(struct bound_basis){basis->index, NULL, basis->size};
-    if (!class_climbs(reader, lead, note, summary, rank))
-        return false;
-    if (!basis->nodes || fit_can_be_placed(&note->job_class->key))
-        return true;
-    lead.basis = basis;
-    node_index_refresh(basis->nodes, basis->size->slot.gpus);
-    count_lacking_slots(&lead, note->quota->pool);
-    return class_climbs(reader, lead, note, summary, rank);
 }
 
 void class_reader_add_class(struct class_reader *reader, struct class_note *note)
 {
-    int64_t rank;
+    const struct job_key *key = &note->job_class->key;
 
-    if (class_reader_may_start(reader, note, &note->summary, &rank))
-        class_reader_add_unfiltered(reader, note, rank);
+    if (!fit_now(key)) {
+        node_index_refresh(reader->tree->basis.nodes);
+        if (!may_start(reader, offered_fit_class(reader->tree->offered, note),
+                       class_reader_version(reader, key->quota->pool)))
+            return;
+    }
+    class_reader_add_unfiltered(reader, note, 0);
 }
 
 void class_reader_add_pool(struct class_reader *reader, const struct pool_state *pool)
 {
     struct bound_tree *tree = reader->tree;
-    const struct pool_classes *classes = &tree->offered->pools[pool->id];
-
-    if (classes->ordinary.count <= FEW_CLASSES) {
-        for (size_t i = 0; i < classes->ordinary.count; i++)
-            class_reader_add_class(reader, classes->ordinary.items[i]);
-        return;
-    }
-
     const struct bound_node *root = tree->of_quota[pool->root->id];
-    for_each_bit (size_class, bound_tree_renew(tree, pool)) {
-        struct fit_bound bound;
+    struct fit_bound bound;
 
-        if (bound_tree_above(tree, root, (unsigned)size_class, &bound)) {
-            struct lead lead = begin_lead(tree->offered, pool, (unsigned)size_class);
-
-            lead.node = root;
-            count_lacking_slots(&lead, pool);
-            follow(reader, lead, bound, NULL, 0);
-        }
-    }
+    for_each_bit (size_class, bound_tree_renew(tree, pool))
+        if (bound_tree_above(tree, root, (unsigned)size_class, &bound))
+            add_lead(reader, bound.rank, (struct lead){NULL, root, (unsigned)size_class});
 }
 
-/* Replace the lead of a node by those of its children and of its own classes. */
-static void expand(struct class_reader *reader, struct lead lead)
+static void add_children(struct class_reader *reader, struct lead lead)
 {
     const struct bound_node *node = lead.node, *owner = node;
-    const struct quota_classes *own =
-        node->quota ? &reader->tree->offered->quotas[node->quota->id] : NULL;
 
     while (!owner->quota)
         owner = owner->parent;
-    for_each_bit (place, node->width ? node->live_children[lead.size_class] : 0) {
-        lead.node = node->children[place];
-        if (!follow(reader, lead, node->of_child[(size_t)lead.size_class * node->width + place],
-                    owner->quota, lead.basis->size->least.mgpus) &&
-            !node->quota && !lead.node->quota)
-            reader->acceleration->fired[ACCEL_QUOTA_GROUP]++;
-    }
-    if (!own || !(own->sizes >> lead.size_class & 1))
-        return;
-    for (struct class_note *note = own->lists[lead.size_class]->first; note; note = note->next) {
-        int64_t rank;
 
-        if (class_climbs(reader, lead, note, &note->summary, &rank))
-            class_reader_add_unfiltered(reader, note, rank);
+    struct bound_basis basis = bound_tree_basis(reader->tree, owner->quota->pool, lead.size_class);
+    for_each_bit (place, node->live_children[lead.size_class]) {
+        struct fit_bound bound = node->of_child[(size_t)lead.size_class * node->width + place];
+
+        lead.node = node->children[place];
+        if (fit_bound_climb(&bound, &basis, owner->quota))
+            add_lead(reader, bound.rank, lead);
+        else if (!node->quota && !lead.node->quota)
+            basis.acceleration->fired[ACCEL_QUOTA_GROUP]++;
     }
+}
+
+static void add_own_classes(struct class_reader *reader, const struct quota_state *quota,
+                            unsigned size_class)
+{
+    const struct quota_classes *own = &reader->tree->offered->quotas[quota->id];
+    uint64_t version = class_reader_version(reader, quota->pool);
+
+    if (!(own->sizes >> size_class & 1))
+        return;
+    for (struct class_note *note = own->lists[size_class]->first; note; note = note->next)
+        if (may_start(reader, note->fit, version))
+            class_reader_add_unfiltered(reader, note, note->fit->level_rank + note->fixed_rank);
+}
+
+/* Replace the lead of a node by those of its children and of its own classes. If there are none,
+ * its bound may rest on a count of slots that has since fallen, so that bound is renewed.
+ */
+static void expand(struct class_reader *reader, struct lead lead)
+{
+    const struct quota_state *quota = lead.node->quota;
+    size_t count = reader->leads.count;
+
+    if (lead.node->width > 0)
+        add_children(reader, lead);
+    if (quota)
+        add_own_classes(reader, quota, lead.size_class);
+    if (quota && reader->leads.count == count)
+        bound_tree_mark(reader->tree, quota, bit_of(lead.size_class));
 }
 
 struct class_note *class_reader_next(struct class_reader *reader, int64_t horizon)

@@ -7,40 +7,39 @@
 
 #include "base/heap.h"
 #include "policy/accel/bound_tree.h"
-#include "policy/acceleration.h"
 
 /* Something to read in its turn: one class, or all of one size class under a node of the tree. */
 struct lead {
     struct class_note *note;
     const struct bound_node *node;
-    const struct bound_basis *basis;
     unsigned size_class;
-    int64_t allowance_mgpus; /* the most that an offer may still need once it is past the root */
-    int64_t lacking_slots;   /* how many it must gain by evicting */
 };
 
-/* Zero it, and set `tree` and `acceleration`. */
+/* Zero it, and set `tree`. */
 struct class_reader {
     struct bound_tree *tree;
-    struct acceleration *acceleration;
+    uint64_t time_changes; /* how often time alone has changed a policy's answer */
     VEC(struct lead) leads;
     struct heap by_rank;
 };
+
+/* It rises whenever a class of the pool might find room where it found none, or the reverse. */
+static inline uint64_t class_reader_version(const struct class_reader *reader,
+                                            const struct pool_state *pool)
+{
+    return pool->version + reader->time_changes;
+}
 
 void class_reader_free(struct class_reader *reader);
 
 /* Begin a reading with nothing in it. The state must then stay as it is until the last read. */
 void class_reader_clear(struct class_reader *reader);
 
-/* Add all the ordinary offers of a pool, or one class of them. */
+/* Add the ordinary offers that are listed in a pool's quotas. */
 void class_reader_add_pool(struct class_reader *reader, const struct pool_state *pool);
-void class_reader_add_class(struct class_reader *reader, struct class_note *note);
 
-/* Might an offer of a class start, if it could evict no more than `summary` says? If so, it gives
- * the least offer_bound that the offer can have. It refreshes the index of nodes only if it must.
- */
-bool class_reader_may_start(struct class_reader *reader, const struct class_note *note,
-                            const struct offer_summary *summary, int64_t *rank);
+/* Add a bounded class that has an ordinary offer, whether or not it is listed. */
+void class_reader_add_class(struct class_reader *reader, struct class_note *note);
 
 /* Add a class that is not to be filtered. It comes up as if its bound were `rank`. */
 void class_reader_add_unfiltered(struct class_reader *reader, struct class_note *note,

@@ -3,16 +3,35 @@
 /* How much a job may raise a quota's use and still be tested nowhere above it: in effect, any. */
 #define ALL_KEPT_MGPUS UNLIMITED_MGPUS
 
-static bool is_within_size(const struct fit_bound *bound, const struct quota_state *quota)
+static bool rule_out(const struct bound_basis *basis, enum accelerator accelerator)
+{
+    basis->acceleration->fired[accelerator]++;
+    return false;
+}
+
+static void add_victims(struct fit_bound *bound, int64_t shared_mgpus, int64_t borrowed_mgpus)
+{
+    bound->victim_mgpus += shared_mgpus + borrowed_mgpus;
+    bound->need_mgpus -= shared_mgpus + borrowed_mgpus;
+    bound->claim_mgpus -= shared_mgpus;
+}
+
+static bool pass_claim(struct fit_bound *bound, const struct bound_basis *basis,
+                       const struct quota_state *quota)
 {
     int64_t unused_mgpus = quota_unused_mgpus(quota);
 
-    return unused_mgpus > 0 && bound->claim_mgpus - bound->kept_mgpus <= unused_mgpus;
+    if (basis->claimant && basis->claimant != quota)
+        return true;
+    if (unused_mgpus <= 0 || bound->claim_mgpus - bound->kept_mgpus > unused_mgpus)
+        return !basis->claimant;
+    bound->over_size |= bound->claimable;
+    return true;
 }
 
-static bool pass_limit(struct fit_bound *bound, const struct quota_state *quota, int64_t mgpus)
+static bool pass_limit(struct fit_bound *bound, const struct quota_state *quota)
 {
-    int64_t raise_mgpus = mgpus - bound->kept_mgpus;
+    int64_t raise_mgpus = bound->mgpus - bound->kept_mgpus;
 
     if (raise_mgpus > 0 && quota->borrow_mgpus > 0 && raise_mgpus > quota_unused_mgpus(quota))
         bound->rank += RANKS_PER_LEVEL;
@@ -31,124 +50,143 @@ static void pass_kept(struct fit_bound *bound, const struct quota_state *quota)
         bound->kept_mgpus += max64(0, spare_mgpus);
 }
 
-static struct fit_bound enter_own(const struct quota_victims *victims,
-                                  const struct offer_summary *offers)
-{
-    int64_t need_mgpus = offers->mgpus -
-                         usage_sum(&victims->own.usage, offers->victims[ZONE_OWN_QUOTA]) -
-                         usage_sum(&victims->below, offers->victims[ZONE_BELOW]);
-
-    return (struct fit_bound){
-        .rank = offers->fixed_rank,
-        .need_mgpus = need_mgpus,
-        .claim_mgpus = need_mgpus,
-        .siblings = offers->victims[ZONE_SIBLINGS],
-        .over_share = offers->victims[ZONE_OVER_SHARE],
-        .standing = INFINITY,
-        .claimable = offers->victims[ZONE_CLAIMED],
-    };
-}
-
-/* The parent's total will count this quota's own jobs among those of its siblings. */
-static void leave_own(struct fit_bound *bound, const struct quota_victims *victims)
-{
-    int64_t own_mgpus = usage_sum(&victims->own.usage, bound->siblings) +
-                        usage_sum(&victims->below, bound->siblings);
-
-    bound->need_mgpus += own_mgpus;
-    bound->claim_mgpus += own_mgpus;
-}
-
-static void enter_ancestor(struct fit_bound *bound, const struct quota_victims *victims,
-                           kind_set over_share)
-{
-    int64_t siblings_mgpus = usage_sum(&victims->below, bound->siblings);
-
-    bound->claim_mgpus -= siblings_mgpus;
-    bound->need_mgpus -=
-        siblings_mgpus + usage_sum(&victims->over_size, bound->over_size | over_share);
-    bound->siblings = 0;
-}
-
-static void note_claim(struct fit_bound *bound, const struct quota_state *quota)
-{
-    if (is_within_size(bound, quota))
-        bound->over_size |= bound->claimable;
-}
-
-static void note_standing(struct fit_bound *bound, const struct preemptible_index *index,
-                          const struct quota_state *quota)
-{
-    if (bound->over_share && quota->parent)
-        bound->standing =
-            standing_at_least(index->standings, quota, bound->need_mgpus - bound->kept_mgpus);
-}
+/* The victims that a bound meets at one quota. */
+struct level_victims {
+    kind_set own, inside, outside;
+    kind_set claimed;
+    struct branch_filter over_share;
+    bool has_any; /* in the quota or below it */
+};
 
 /* A node is counted at the lowest quota under which one of its victims runs. */
 static void count_slots(struct fit_bound *bound, const struct bound_basis *basis,
-                        const struct quota_state *quota, struct node_query query)
+                        const struct quota_state *quota, const struct level_victims *victims,
+                        int64_t enough)
 {
-    query.over_size_outside = bound->over_size | bound->claimable | bound->over_share;
-    query.slot = basis->size->slot;
-    query.enough = basis->size->most_slots;
-    if (bound->slots < query.enough)
-        bound->slots =
-            min64(query.enough, bound->slots + node_index_count(basis->nodes, quota, &query));
+    struct node_query query = {
+        .quota = quota,
+        .own = victims->own,
+        .inside = victims->inside,
+        .over_size_inside = victims->claimed | victims->over_share.kinds,
+        .outside = victims->outside,
+        .over_size_outside =
+            quota->parent ? bound->over_size | bound->claimable | bound->over_share : 0,
+        .slot = basis->size->slot};
+    struct branch_filter filter = {victims->over_share.kinds & ~victims->claimed,
+                                   victims->over_share.branches};
+
+    if (basis->prices)
+        node_index_add_prices(basis->nodes, &query, filter, basis->prices);
+    else if (bound->slots < enough)
+        bound->slots = min64(enough, bound->slots + node_index_count(basis->nodes, &query, filter,
+                                                                     enough - bound->slots));
+}
+
+/* False if no job of the size class with this many GPUs or more can be placed as things are. */
+static bool may_be_placed(const struct placement *placement, const struct size_class *size,
+                          int64_t mgpus)
+{
+    if (size->is_uniform)
+        return placement_fits_gpus(placement, &size->sample);
+    return !size->is_one_worker || mgpus <= placement->kind->largest_mgpus(placement);
+}
+
+static bool pass_pool(struct fit_bound *bound, const struct bound_basis *basis,
+                      const struct quota_state *root, const struct level_victims *victims)
+{
+    const struct pool_state *pool = root->pool;
+    const struct size_class *size = basis->size;
+    int64_t spot_mgpus = basis->index->pools[pool->id].spot_mgpus;
+
+    if (bound->need_mgpus > pool->placement->free_mgpus + spot_mgpus ||
+        (bound->victim_mgpus + spot_mgpus == 0 &&
+         !may_be_placed(pool->placement, size, bound->mgpus)))
+        return rule_out(basis, ACCEL_FIT_BOUND);
+    if (bound->slots >= size->slots && !basis->prices)
+        return true;
+
+    int64_t lacking = basis->prices ? 0
+                                    : size->slots - node_index_free_slots(basis->nodes, pool,
+                                                                          size->slot, size->slots);
+    if (victims->has_any || spot_mgpus > 0)
+        count_slots(bound, basis, root, victims, lacking);
+    return bound->slots >= lacking || rule_out(basis, ACCEL_NODE_INDEX);
+}
+
+static inline bool leave(struct fit_bound *bound, const struct bound_basis *basis,
+                         const struct quota_state *quota, const struct level_victims *victims)
+{
+    if (!quota->parent)
+        return pass_pool(bound, basis, quota, victims);
+    if (victims->has_any)
+        count_slots(bound, basis, quota, victims, basis->size->slots);
+    if (bound->over_share)
+        bound->standing = standing_at_least(basis->index->standings, quota,
+                                            bound->need_mgpus - bound->kept_mgpus);
+    pass_kept(bound, quota);
+    return true;
 }
 
 bool fit_bound_begin(struct fit_bound *bound, const struct bound_basis *basis,
                      const struct quota_state *own, const struct offer_summary *offers,
                      bool is_exempt)
 {
-    const struct quota_victims *victims = &basis->index->quotas[own->id];
+    const struct quota_victims *jobs = &basis->index->quotas[own->id];
+    struct level_victims victims = {.own = offers->victims[ZONE_OWN_QUOTA],
+                                    .inside = offers->victims[ZONE_BELOW],
+                                    .outside = own->parent ? offers->victims[ZONE_SIBLINGS] : 0};
 
-    *bound = enter_own(victims, offers);
-    note_claim(bound, own);
-    if (!is_exempt && !pass_limit(bound, own, offers->mgpus))
+    *bound = (struct fit_bound){.rank = offers->fixed_rank,
+                                .mgpus = offers->mgpus,
+                                .need_mgpus = offers->mgpus,
+                                .claim_mgpus = offers->mgpus,
+                                .siblings = victims.outside,
+                                .claimable = offers->victims[ZONE_CLAIMED],
+                                .over_share = offers->victims[ZONE_OVER_SHARE],
+                                .standing = INFINITY};
+    add_victims(bound,
+                usage_sum(&jobs->own.usage, victims.own) + usage_sum(&jobs->below, victims.inside),
+                0);
+    victims.has_any = bound->victim_mgpus > 0;
+    if (!pass_claim(bound, basis, own) || (!is_exempt && !pass_limit(bound, own)))
+        return rule_out(basis, ACCEL_FIT_BOUND);
+    if (!leave(bound, basis, own, &victims))
         return false;
-    if (basis->nodes && victims->own.usage.present & offers->victims[ZONE_OWN_QUOTA])
-        bound->slots = basis->size->most_slots; /* the index does not list such victims */
-    else if (basis->nodes && (own->first_child || !own->parent))
-        count_slots(
-            bound, basis, own,
-            (struct node_query){.inside = offers->victims[ZONE_BELOW], .outside = bound->siblings});
-    note_standing(bound, basis->index, own);
-    pass_kept(bound, own);
-    if (own->parent)
-        leave_own(bound, victims);
+    /* The parent's total will count this quota's own jobs among those of its siblings. */
+    add_victims(bound,
+                -usage_sum(&jobs->own.usage, bound->siblings) -
+                    usage_sum(&jobs->below, bound->siblings),
+                0);
     return true;
 }
 
 bool fit_bound_cross(struct fit_bound *bound, const struct bound_basis *basis,
-                     const struct quota_state *quota, int64_t mgpus)
+                     const struct quota_state *quota)
 {
-    struct node_query query = {.inside = bound->siblings, .over_size_inside = bound->over_size};
+    const struct quota_victims *jobs = &basis->index->quotas[quota->id];
+    struct level_victims victims = {.inside = bound->siblings, .claimed = bound->over_size};
 
     if (bound->over_share)
-        query.branches = preemptible_branches_above(basis->index, quota, bound->standing);
-    if (query.branches)
-        query.in_branches = bound->over_share;
-    enter_ancestor(bound, &basis->index->quotas[quota->id], query.in_branches);
-    note_claim(bound, quota);
-    if (!pass_limit(bound, quota, mgpus))
-        return false;
-    if (basis->nodes)
-        count_slots(bound, basis, quota, query);
-    note_standing(bound, basis->index, quota);
-    pass_kept(bound, quota);
-    return true;
+        victims.over_share.branches =
+            preemptible_branches_above(basis->index, quota, bound->standing);
+    if (victims.over_share.branches)
+        victims.over_share.kinds = bound->over_share;
+
+    int64_t shared_mgpus = usage_sum(&jobs->below, victims.inside);
+    int64_t borrowed_mgpus =
+        usage_sum(&jobs->over_size, victims.claimed | victims.over_share.kinds);
+    add_victims(bound, shared_mgpus, borrowed_mgpus);
+    victims.has_any = shared_mgpus + borrowed_mgpus > 0;
+    bound->siblings = 0;
+    if (!pass_claim(bound, basis, quota) || !pass_limit(bound, quota))
+        return rule_out(basis, ACCEL_FIT_BOUND);
+    return leave(bound, basis, quota, &victims);
 }
 
-bool fit_bound_may_claim(const struct preemptible_index *index, const struct quota_state *own,
-                         const struct offer_summary *offer, const struct quota_state *claimant)
+bool fit_bound_climb(struct fit_bound *bound, const struct bound_basis *basis,
+                     const struct quota_state *quota)
 {
-    struct fit_bound bound = enter_own(&index->quotas[own->id], offer);
-
-    for (const struct quota_state *quota = own; quota != claimant; quota = quota->parent) {
-        pass_kept(&bound, quota);
-        if (quota == own)
-            leave_own(&bound, &index->quotas[own->id]);
-        enter_ancestor(&bound, &index->quotas[quota->parent->id], 0);
-    }
-    return is_within_size(&bound, claimant);
+    while (quota && fit_bound_cross(bound, basis, quota))
+        quota = quota->parent;
+    return !quota;
 }

@@ -1,149 +1,124 @@
 #include "policy/accel/node_index.h"
 
-#include <string.h>
+#define NO_FILTER ((struct branch_filter){0})
+#define LEAST_PATIENCE 32
+#define RECENT_BITS 10
 
-#define SPOT_KIND 63 /* beyond the kinds of ordinary jobs; every query takes it */
-#define ROOM_CLASSES 4
-#define MEMO_BITS 5
-
-/* A preemptible job's GPUs on one node. */
-struct occupant {
-    const struct quota_state *quota;
-    const struct quota_state *reach;      /* the highest quota within which anybody could take it */
-    const struct quota_state *over_reach; /* the same, as a job of a branch that is over size */
-    uint32_t kind;
-    struct slot held;
-};
-
-/* Where a node is listed. */
-struct listing {
-    const struct quota_state *quota;
-    uint32_t room_class, place;
-};
-
-struct node_note {
-    VEC(struct occupant) occupants;
-    VEC(struct listing) listings;
-    struct slot free;
-    uint32_t node;
-    const struct pool_state *pool;
-    bool is_dirty, is_put_off;
-};
-
-struct listed_node {
-    struct node_note *note;
-    kind_set kinds; /* of the occupants that count here */
-};
-
-struct count_memo {
+/* A query that has been asked, and a superset of the nodes that have a gain for it. */
+struct watch {
     struct node_query query;
+    uint64_t hash;
+    bool counts_free; /* it counts the slots that are free, and not those that can be gained */
+    bool has_too_few; /* a count fell short, and no change has been reported since */
+    uint32_t patience,
+        full_patience; /* how many more changed nodes it is shown before it is forgotten */
+    VEC(uint32_t) nodes;
+
+    /* The last count. It stays true until the pool's version rises. */
     uint64_t version;
-    int64_t slots;
+    struct branch_filter filter;
+    int64_t slots, enough;
+
+    uint64_t has_node[]; /* a bit for each node of the pool */
 };
 
-struct quota_nodes {
-    kind_set armed; /* whom a rule could take anywhere below this quota */
-    bool is_over_size, is_changed;
-    /* By how many GPUs could at most be free on them: 2-3, 4-7, 8-15, or more. */
-    VEC(struct listed_node) lists[ROOM_CLASSES];
-    uint64_t versions[ROOM_CLASSES]; /* each rises when that list or a later one changes */
-    struct count_memo *memos;
+struct quota_watches {
+    VEC(struct watch *) watches;
+    int64_t least_gpus; /* a node that could free fewer is of no use to any of them */
+    struct quota_watches *parent;
+    /* While a node is being shown: the GPUs there of the jobs that can be taken just within this
+     * quota, and whether it has been shown here.
+     */
+    int64_t reached_gpus;
+    uint64_t visit;
+    bool is_changed;
+};
+
+struct pool_nodes {
+    const struct pool_state *state;
+    struct node_note *notes; /* NULL for a pool that has no nodes */
+    VEC(uint32_t) pending;   /* the nodes whose gain may have risen */
+    size_t watch_count;
 };
 
 struct node_index {
     const struct cluster *cluster;
     struct preemptible_index *victims;
-    struct node_note **pools; /* by pool, then node; NULL for a pool that is not followed */
-    const struct size_classes *sizes;
-    int64_t (*free_slots)[MAX_SIZE_CLASSES]; /* by pool, where it counts CPUs or memory */
-    struct quota_nodes *quotas;
-    VEC(struct node_note *) dirty;
-    /* Nodes that are out of date, but have less room than this class, both now and as listed. */
-    VEC(struct node_note *) put_off;
-    unsigned put_off_below;
+    struct pool_nodes *pools;
+    struct quota_watches *quotas;
+    VEC(struct pool_nodes *) pending_pools;
     VEC(const struct quota_state *) changed;
+    uint64_t visit;
+    struct watch *recent[1 << RECENT_BITS]; /* by hash */
 };
 
-static void arm(struct node_index *index, const struct quota_state *quota)
-{
-    for (uint32_t i = 0; i < quota->config->rules.count; i++) {
-        const struct policy *rule = &quota->config->rules.items[i];
-        enum victim_zone zone = rule_bound(rule).zone;
-        const struct quota_state *top = zone == ZONE_BELOW ? quota : quota->parent;
-
-        if (top && (zone == ZONE_BELOW || zone == ZONE_SIBLINGS))
-            index->quotas[top->id].armed |= rule_threatened_kinds(rule);
-    }
-}
-
-struct node_index *node_index_create(struct cluster *cluster, struct preemptible_index *victims,
-                                     const struct size_classes *sizes)
+struct node_index *node_index_create(const struct cluster *cluster,
+                                     struct preemptible_index *victims)
 {
     struct node_index *index = memory_zeroed(1, sizeof *index);
 
     index->cluster = cluster;
     index->victims = victims;
-    index->sizes = sizes;
-    index->free_slots = memory_zeroed(cluster->scenario->pool_count, sizeof *index->free_slots);
     index->pools = memory_zeroed(cluster->scenario->pool_count, sizeof *index->pools);
     index->quotas = memory_zeroed(cluster->quotas.count, sizeof *index->quotas);
     for (size_t id = 0; id < cluster->quotas.count; id++) {
-        index->quotas[id].is_over_size = victims->quotas[id].is_over_size;
-        arm(index, cluster->quotas.items[id]);
+        const struct quota_state *parent = cluster->quotas.items[id]->parent;
+
+        index->quotas[id].least_gpus = INT64_MAX;
+        index->quotas[id].parent = parent ? &index->quotas[parent->id] : NULL;
     }
     for (uint32_t id = 0; id < cluster->scenario->pool_count; id++) {
-        struct pool_state *pool = &cluster->pools[id];
+        uint32_t node_count = cluster->pools[id].config->node_count;
 
-        if (pool->config->node_count == 0 || !victims->pools[id].threatened)
-            continue;
-        pool_track_tenants(cluster, pool);
-        index->pools[id] = memory_zeroed(pool->config->node_count, sizeof **index->pools);
-        for (uint32_t node = 0; pool->config->hosts && node < pool->config->node_count; node++)
-            node_index_note_node(index, id, node);
+        index->pools[id].state = &cluster->pools[id];
+        if (node_count > 0)
+            index->pools[id].notes = memory_zeroed(node_count, sizeof(struct node_note));
     }
     return index;
+}
+
+static void free_watch(struct watch *watch)
+{
+    free(watch->nodes.items);
+    free(watch);
 }
 
 void node_index_destroy(struct node_index *index)
 {
     for (uint32_t id = 0; id < index->cluster->scenario->pool_count; id++) {
-        const struct pool *pool = &index->cluster->scenario->pools[id];
+        struct pool_nodes *pool = &index->pools[id];
 
-        for (uint32_t node = 0; index->pools[id] && node < pool->node_count; node++) {
-            free(index->pools[id][node].occupants.items);
-            free(index->pools[id][node].listings.items);
-        }
-        free(index->pools[id]);
+        for (uint32_t node = 0; node < pool->state->config->node_count; node++)
+            free(pool->notes[node].occupants.items);
+        free(pool->notes);
+        free(pool->pending.items);
     }
     for (size_t id = 0; id < index->cluster->quotas.count; id++) {
-        for (size_t room_class = 0; room_class < ROOM_CLASSES; room_class++)
-            free(index->quotas[id].lists[room_class].items);
-        free(index->quotas[id].memos);
+        for (size_t i = 0; i < index->quotas[id].watches.count; i++)
+            free_watch(index->quotas[id].watches.items[i]);
+        free(index->quotas[id].watches.items);
     }
     free(index->pools);
-    free(index->free_slots);
     free(index->quotas);
-    free(index->dirty.items);
-    free(index->put_off.items);
+    free(index->pending_pools.items);
     free(index->changed.items);
     free(index);
 }
 
-bool node_index_follows(const struct node_index *index, const struct pool_state *pool)
+static void make_pending(struct node_index *index, struct pool_nodes *pool, uint32_t node)
 {
-    return index->pools[pool->id] != NULL;
+    if (pool->watch_count == 0 || pool->notes[node].is_pending)
+        return;
+    pool->notes[node].is_pending = true;
+    if (pool->pending.count == 0)
+        vec_push(&index->pending_pools, pool);
+    vec_push(&pool->pending, node);
 }
 
 void node_index_note_node(struct node_index *index, uint32_t pool, uint32_t node)
 {
-    struct node_note *note = index->pools[pool] ? &index->pools[pool][node] : NULL;
-
-    if (!note || note->is_dirty)
-        return;
-    note->is_dirty = true;
-    note->node = node;
-    note->pool = &index->cluster->pools[pool];
-    vec_push(&index->dirty, note);
+    index->pools[pool].notes[node].is_read = false;
+    make_pending(index, &index->pools[pool], node);
 }
 
 void node_index_note_allocation(struct node_index *index, const struct allocation *allocation)
@@ -152,241 +127,148 @@ void node_index_note_allocation(struct node_index *index, const struct allocatio
         node_index_note_node(index, allocation->demand->pool, allocation->footprint.items[i].node);
 }
 
-/* Note the nodes of a quota's jobs, and those of the branches below it that are over size. */
-static void note_branch(struct node_index *index, const struct quota_state *quota)
+static const struct node_note *note_of(const struct node_index *index,
+                                       const struct pool_nodes *pool, uint32_t node)
 {
-    const struct preemptible_jobs *jobs = &index->victims->quotas[quota->id].own;
-
-    for (unsigned priority = MIN_PRIORITY; priority <= MAX_PRIORITY; priority++)
-        for (const struct treap_node *node = jobs->by_priority[priority].first; node;
-             node = treap_next(node))
-            node_index_note_allocation(index, preemptible_job_of(node)->allocation);
-    for (const struct quota_state *child = quota->first_child; child; child = child->next_sibling)
-        if (index->victims->quotas[child->id].is_over_size)
-            note_branch(index, child);
+    if (!pool->notes[node].is_read)
+        node_note_read(&pool->notes[node], index->victims, pool->state, node);
+    return &pool->notes[node];
 }
 
-static unsigned room_class_of(int64_t gpus)
+static int64_t slots_on(const struct watch *watch, const struct node_note *note)
 {
-    return (unsigned)min64(highest_bit((uint64_t)gpus) - 1, ROOM_CLASSES - 1);
+    return watch->counts_free ? slots_in(&note->free, &watch->query.slot)
+                              : node_note_gain(note, &watch->query, NO_FILTER);
 }
 
-static void note_change(struct node_index *index, struct listing listing)
+static void add_node(struct watch *watch, uint32_t node)
 {
-    struct quota_nodes *own = &index->quotas[listing.quota->id];
+    if (!(watch->has_node[node / 64] & bit_of(node % 64)))
+        vec_push(&watch->nodes, node);
+    watch->has_node[node / 64] |= bit_of(node % 64);
+}
 
-    for (size_t room_class = 0; room_class <= listing.room_class; room_class++)
-        own->versions[room_class]++;
+static void report_change(struct node_index *index, struct watch *watch)
+{
+    struct quota_watches *own = &index->quotas[watch->query.quota->id];
+
+    watch->has_too_few = false;
     if (!own->is_changed)
-        vec_push(&index->changed, listing.quota);
+        vec_push(&index->changed, watch->query.quota);
     own->is_changed = true;
 }
 
-static void unlist(struct node_index *index, struct listing listing)
+/* Before a watch is forgotten, whoever relies on its last count is told to count again. */
+static void lose_patience(struct node_index *index, struct quota_watches *own, size_t place)
 {
-    struct quota_nodes *own = &index->quotas[listing.quota->id];
-    struct listed_node *items = own->lists[listing.room_class].items;
-    struct listed_node last = items[--own->lists[listing.room_class].count];
+    struct watch *watch = own->watches.items[place];
 
-    items[listing.place] = last;
-    for (size_t i = 0; i < last.note->listings.count; i++)
-        if (last.note->listings.items[i].quota == listing.quota)
-            last.note->listings.items[i].place = listing.place;
-    note_change(index, listing);
+    if (watch->has_too_few) {
+        report_change(index, watch);
+        watch->patience = LEAST_PATIENCE;
+        return;
+    }
+    index->pools[watch->query.quota->pool->id].watch_count--;
+    own->watches.items[place] = own->watches.items[--own->watches.count];
+    index->recent[watch->hash >> (64 - RECENT_BITS)] = NULL;
+    free_watch(watch);
+    own->least_gpus = INT64_MAX;
+    for (size_t i = 0; i < own->watches.count; i++)
+        own->least_gpus = min64(own->least_gpus, own->watches.items[i]->query.slot.gpus);
 }
 
-/* List a node in a quota, with all the occupants that could be taken from within that quota. */
-static void list_in(struct node_index *index, struct node_note *note,
-                    const struct quota_state *quota)
+/* `gpus` is the most that could be free on the node for a query of this quota. */
+static void show_node(struct node_index *index, struct quota_watches *own,
+                      const struct node_note *note, uint32_t node, int64_t gpus)
 {
-    struct listed_node listed = {.note = note};
+    for (size_t i = own->watches.count; i-- > 0;) {
+        struct watch *watch = own->watches.items[i];
+
+        if (gpus < watch->query.slot.gpus)
+            continue;
+        if (!watch->has_too_few) {
+            add_node(watch, node);
+        } else if (slots_on(watch, note) > 0) {
+            add_node(watch, node);
+            report_change(index, watch);
+        }
+        if (--watch->patience == 0)
+            lose_patience(index, own, i);
+    }
+}
+
+static const struct quota_state *reach_of(const struct occupant *occupant)
+{
+    const struct quota_state *over_reach = occupant->owner->over_reach;
+
+    return over_reach && over_reach->depth < occupant->reach->depth ? over_reach : occupant->reach;
+}
+
+static inline void show_once(struct node_index *index, struct quota_watches *own,
+                             const struct node_note *note, uint32_t node)
+{
     int64_t gpus = note->free.gpus;
 
-    for (size_t i = 0; i < note->listings.count; i++)
-        if (note->listings.items[i].quota == quota)
-            return;
-    for (size_t i = 0; i < note->occupants.count; i++)
-        if (quota_state_contains(note->occupants.items[i].reach, quota)) {
-            gpus += note->occupants.items[i].held.gpus;
-            listed.kinds |= bit_of(note->occupants.items[i].kind);
-        }
-    if (gpus < 2)
+    if (own->least_gpus > note->most_gpus || own->visit == index->visit)
         return;
-
-    struct quota_nodes *own = &index->quotas[quota->id];
-    struct listing listing = {quota, room_class_of(gpus), 0};
-    listing.place = (uint32_t)own->lists[listing.room_class].count;
-    vec_push(&own->lists[listing.room_class], listed);
-    vec_push(&note->listings, listing);
-    note_change(index, listing);
+    own->visit = index->visit;
+    for (const struct quota_watches *top = own; top; top = top->parent)
+        gpus += top->reached_gpus;
+    if (gpus >= own->least_gpus)
+        show_node(index, own, note, node, gpus);
 }
 
-/* Who could take a preemptible job. */
-static struct occupant occupant_of(const struct node_index *index,
-                                   const struct allocation *allocation)
+/* Show a node to the watches of every quota within which one of its occupants can be taken. */
+static void spread_node(struct node_index *index, const struct pool_nodes *pool, uint32_t node)
 {
-    const struct quota_state *quota = allocation->quota, *top = quota;
-    struct occupant occupant = {.quota = quota, .kind = SPOT_KIND};
+    const struct node_note *note = note_of(index, pool, node);
+    const struct occupant *first = note->occupants.items, *end = first + note->occupants.count;
 
-    if (allocation->attempt.is_spot) {
-        occupant.reach = occupant.over_reach = quota->pool->root;
-        return occupant;
+    for (const struct occupant *occupant = first; occupant < end; occupant++)
+        index->quotas[reach_of(occupant)->id].reached_gpus += occupant->held.gpus;
+    index->visit++;
+    show_once(index, &index->quotas[pool->state->root->id], note, node);
+    for (const struct occupant *occupant = first; occupant < end; occupant++) {
+        const struct quota_watches *above = index->quotas[reach_of(occupant)->id].parent;
+
+        for (struct quota_watches *own = &index->quotas[occupant->owner->quota->id]; own != above;
+             own = own->parent)
+            show_once(index, own, note, node);
     }
-    occupant.kind = index->victims->jobs.items[allocation->id]->kind;
-    while (top->parent && index->quotas[top->id].is_over_size)
-        top = top->parent;
-    occupant.reach = occupant.over_reach = top == quota ? NULL : top;
-    while ((top = top->parent))
-        if (index->quotas[top->id].armed >> occupant.kind & 1)
-            occupant.reach = top;
-    return occupant;
+    for (const struct occupant *occupant = first; occupant < end; occupant++)
+        index->quotas[reach_of(occupant)->id].reached_gpus = 0;
 }
 
-static int64_t gpus_of(const struct node_note *note, struct tenant tenant)
+/* Run a statement for each piece of each preemptible job of one quota. */
+#define for_each_piece(piece, victims)                                                             \
+    for_each_bit (kind, (victims)->own.usage.present)                                              \
+        for (const struct preemptible_job *job = (victims)->own.youngest[kind]; job;               \
+             job = job->older)                                                                     \
+            for (const struct piece *piece = job->allocation->footprint.items,                     \
+                                    *end = piece + job->allocation->footprint.count;               \
+                 piece < end; piece++)
+
+void node_index_refresh(struct node_index *index)
 {
-    return (int64_t)count_bits(tenant.units) *
-           (note->pool->config->kind == POOL_CUBES ? HOST_CHIPS : 1);
-}
+    for (const struct quota_victims *victims;
+         (victims = preemptible_next_widened(index->victims));) {
+        struct pool_nodes *pool = &index->pools[victims->quota->pool->id];
 
-static void add_occupant(const struct node_index *index, struct node_note *note,
-                         struct tenant tenant)
-{
-    const struct allocation *allocation = tenant.allocation;
-    struct occupant occupant = occupant_of(index, allocation);
+        if (pool->watch_count > 0)
+            for_each_piece (piece, victims)
+                make_pending(index, pool, piece->node);
+    }
+    while (index->pending_pools.count > 0) {
+        struct pool_nodes *pool = index->pending_pools.items[--index->pending_pools.count];
 
-    if (!occupant.reach)
-        return;
-    occupant.held.gpus = gpus_of(note, tenant);
-    for (size_t i = 0; i < allocation->footprint.hosts.count; i++)
-        if (allocation->footprint.hosts.items[i].node == note->node)
-            host_add(&occupant.held.host, allocation->footprint.hosts.items[i].host, 1);
-    vec_push(&note->occupants, occupant);
-}
+        while (pool->pending.count > 0) {
+            uint32_t node = pool->pending.items[--pool->pending.count];
 
-static int64_t slots_in(const struct slot *room, const struct slot *slot)
-{
-    if (room->gpus < slot->gpus || !host_fits(slot->host, room->host))
-        return 0;
-
-    int64_t slots = (uint32_t)room->gpus / (uint32_t)slot->gpus;
-    if (slots > 1 && slot->host.microcpus)
-        slots = min64(slots, room->host.microcpus / slot->host.microcpus);
-    if (slots > 1 && slot->host.memory_bytes)
-        slots = min64(slots, room->host.memory_bytes / slot->host.memory_bytes);
-    return slots;
-}
-
-static void read_free_room(struct node_index *index, struct node_note *note)
-{
-    const struct placement *placement = note->pool->placement;
-    const struct pool_sizes *sizes = &index->sizes->pools[note->pool->id];
-    struct slot was = note->free;
-
-    note->free.gpus = placement->kind->free_gpus(placement, note->node);
-    if (!placement->free_hosts)
-        return;
-    note->free.host = placement->free_hosts[note->node];
-    if (memcmp(&was, &note->free, sizeof was) == 0)
-        return;
-    for (unsigned i = 0; i < sizes->count; i++)
-        if (sizes->classes[i].slot.gpus > 1)
-            index->free_slots[note->pool->id][i] += slots_in(&note->free, &sizes->classes[i].slot) -
-                                                    slots_in(&was, &sizes->classes[i].slot);
-}
-
-int64_t node_index_free_slots(const struct node_index *index, const struct pool_state *pool,
-                              unsigned size_class)
-{
-    if (pool->config->hosts)
-        return index->free_slots[pool->id][size_class];
-    return pool->placement->kind->free_slots(
-        pool->placement, index->sizes->pools[pool->id].classes[size_class].slot.gpus);
-}
-
-static void refresh_node(struct node_index *index, struct node_note *note)
-{
-    const struct tenants *tenants = &note->pool->tenants[note->node];
-
-    while (note->listings.count > 0)
-        unlist(index, note->listings.items[--note->listings.count]);
-    note->occupants.count = 0;
-    for (size_t i = 0; i < tenants->count; i++)
-        if (tenants->items[i].allocation->is_preemptible)
-            add_occupant(index, note, tenants->items[i]);
-    for (size_t i = 0; i < note->occupants.count; i++) {
-        const struct occupant *occupant = &note->occupants.items[i];
-
-        if (occupant->over_reach)
-            list_in(index, note, occupant->over_reach);
-        for (const struct quota_state *top = occupant->quota; top != occupant->reach;) {
-            top = top->parent;
-            /* Standings are compared at the common ancestor, so each one needs its own list. */
-            if (index->quotas[top->id].armed >> occupant->kind & 1 ||
-                (index->victims->standings && occupant->over_reach &&
-                 quota_state_contains(occupant->over_reach, top)))
-                list_in(index, note, top);
+            pool->notes[node].is_pending = false;
+            if (pool->watch_count > 0)
+                spread_node(index, pool, node);
         }
     }
-}
-
-/* Is a node in no list of this room class or a later one, and would it be in none if refreshed? */
-static bool stays_below(const struct node_index *index, const struct node_note *note,
-                        unsigned room_class)
-{
-    const struct tenants *tenants = &note->pool->tenants[note->node];
-    int64_t gpus = note->free.gpus;
-
-    for (size_t i = 0; i < note->listings.count; i++)
-        if (note->listings.items[i].room_class >= room_class)
-            return false;
-    for (size_t i = 0; i < tenants->count; i++) {
-        const struct allocation *allocation = tenants->items[i].allocation;
-
-        if (allocation->is_preemptible && occupant_of(index, allocation).reach)
-            gpus += gpus_of(note, tenants->items[i]);
-    }
-    return gpus < INT64_C(2) << room_class;
-}
-
-/* Most of the time only large workers wait, and most nodes are of no use to them. */
-static void refresh_or_put_off(struct node_index *index, struct node_note *note,
-                               unsigned room_class)
-{
-    note->is_dirty = false;
-    read_free_room(index, note);
-    if (room_class == 0 || !stays_below(index, note, room_class)) {
-        refresh_node(index, note);
-        return;
-    }
-    if (!note->is_put_off)
-        vec_push(&index->put_off, note);
-    note->is_put_off = true;
-    index->put_off_below = (unsigned)max64(index->put_off_below, room_class);
-}
-
-void node_index_refresh(struct node_index *index, int64_t slot_gpus)
-{
-    unsigned room_class = room_class_of(slot_gpus);
-
-    for (const struct quota_state *quota; (quota = preemptible_next_flipped(index->victims));) {
-        bool is_over_size = index->victims->quotas[quota->id].is_over_size;
-
-        if (index->quotas[quota->id].is_over_size != is_over_size &&
-            node_index_follows(index, quota->pool))
-            note_branch(index, quota);
-        index->quotas[quota->id].is_over_size = is_over_size;
-    }
-    while (index->dirty.count > 0)
-        refresh_or_put_off(index, index->dirty.items[--index->dirty.count], room_class);
-    if (room_class >= index->put_off_below)
-        return;
-    while (index->put_off.count > 0) {
-        struct node_note *note = index->put_off.items[--index->put_off.count];
-
-        note->is_put_off = false;
-        refresh_node(index, note);
-    }
-    index->put_off_below = 0;
 }
 
 const struct quota_state *node_index_next_changed(struct node_index *index)
@@ -399,85 +281,140 @@ const struct quota_state *node_index_next_changed(struct node_index *index)
     return quota;
 }
 
-static bool is_in_branches(const struct node_index *index, const struct quota_state *below,
-                           const struct quota_state *quota, uint64_t branches)
+static void add_nodes_under(const struct node_index *index, struct watch *watch,
+                            const struct quota_state *quota)
 {
-    while (below->depth > quota->depth + 1)
-        below = below->parent;
-    return below != quota && index->victims->quotas[below->id].branch_bit & branches;
+    for_each_piece (piece, &index->victims->quotas[quota->id])
+        add_node(watch, piece->node);
+    for (const struct quota_state *child = quota->first_child; child; child = child->next_sibling)
+        add_nodes_under(index, watch, child);
 }
 
-/* A node with no victim below the quota is left to the list of a quota above. */
-static int64_t gain_on(const struct node_index *index, const struct node_note *note,
-                       const struct quota_state *quota, const struct node_query *query)
+static struct watch *add_watch(struct node_index *index, const struct node_query *query,
+                               bool counts_free, uint64_t hash)
 {
-    struct slot room = note->free;
-    bool has_victim_inside = false;
+    struct quota_watches *own = &index->quotas[query->quota->id];
+    uint32_t node_count = query->quota->pool->config->node_count;
+    struct watch *watch =
+        memory_zeroed(1, sizeof *watch + (node_count / 64 + 1) * sizeof(uint64_t));
 
-    for (size_t i = 0; i < note->occupants.count; i++) {
-        const struct occupant *occupant = &note->occupants.items[i];
-        bool is_inside = quota_state_contains(quota, occupant->quota);
-        kind_set kinds = bit_of(SPOT_KIND) | (is_inside ? query->inside : query->outside);
-
-        if (occupant->over_reach && quota_state_contains(occupant->over_reach, quota)) {
-            kinds |= is_inside ? query->over_size_inside : query->over_size_outside;
-            if (is_inside && query->branches &&
-                is_in_branches(index, occupant->quota, quota, query->branches))
-                kinds |= query->in_branches;
-        }
-        if (kinds >> occupant->kind & 1) {
-            room.gpus += occupant->held.gpus;
-            host_add(&room.host, occupant->held.host, 1);
-            has_victim_inside |= is_inside;
-        }
-    }
-    return has_victim_inside ? slots_in(&room, &query->slot) - slots_in(&note->free, &query->slot)
-                             : 0;
+    *watch = (struct watch){.query = *query, .hash = hash, .counts_free = counts_free};
+    vec_push(&own->watches, watch);
+    own->least_gpus = min64(own->least_gpus, watch->query.slot.gpus);
+    index->pools[query->quota->pool->id].watch_count++;
+    if (query->quota->parent)
+        add_nodes_under(index, watch, query->quota);
+    for (uint32_t node = 0; !query->quota->parent && node < node_count; node++)
+        add_node(watch, node);
+    watch->full_patience = LEAST_PATIENCE + (uint32_t)watch->nodes.count;
+    return watch;
 }
 
-/* `nodes` may be NULL. */
-static int64_t scan(const struct node_index *index, const struct quota_state *quota,
-                    const struct node_query *query, node_list *nodes)
+static inline bool is_watch_of(const struct watch *watch, const struct node_query *query,
+                               bool counts_free)
 {
-    const struct quota_nodes *own = &index->quotas[quota->id];
-    kind_set kinds =
-        bit_of(SPOT_KIND) | query->inside | query->over_size_inside | query->in_branches;
+    const struct node_query *own = &watch->query;
+
+    return own->quota == query->quota && own->own == query->own && own->inside == query->inside &&
+           own->over_size_inside == query->over_size_inside && own->outside == query->outside &&
+           own->over_size_outside == query->over_size_outside &&
+           own->slot.gpus == query->slot.gpus &&
+           own->slot.host.microcpus == query->slot.host.microcpus &&
+           own->slot.host.memory_bytes == query->slot.host.memory_bytes &&
+           watch->counts_free == counts_free;
+}
+
+OUT_OF_LINE static struct watch *find_watch(struct node_index *index,
+                                            const struct node_query *query, bool counts_free,
+                                            uint64_t hash)
+{
+    const struct quota_watches *own = &index->quotas[query->quota->id];
+
+    for (size_t i = 0; i < own->watches.count; i++)
+        if (is_watch_of(own->watches.items[i], query, counts_free))
+            return own->watches.items[i];
+    return add_watch(index, query, counts_free, hash);
+}
+
+/* A watch is kept for about as long as it would take to make it again. */
+static inline struct watch *watch_of(struct node_index *index, const struct node_query *query,
+                                     bool counts_free)
+{
+    uint64_t kinds = query->own + 3 * query->inside + 5 * query->over_size_inside +
+                     7 * query->over_size_outside + 9 * query->outside;
+    uint64_t hash = ((kinds * HASH_MULTIPLIER >> 32) + (uintptr_t)query->quota +
+                     (uint64_t)(query->slot.gpus + query->slot.host.microcpus)) *
+                    HASH_MULTIPLIER;
+    struct watch **recent = &index->recent[hash >> (64 - RECENT_BITS)];
+
+    if (!*recent || !is_watch_of(*recent, query, counts_free))
+        *recent = find_watch(index, query, counts_free, hash);
+    (*recent)->patience = (*recent)->full_patience;
+    return *recent;
+}
+
+/* Drop the nodes that have no gain, newest first, until the others have `enough`. `prices` may be
+ * NULL.
+ */
+static int64_t count_slots(const struct node_index *index, struct watch *watch,
+                           struct branch_filter filter, int64_t enough, node_prices *prices)
+{
+    const struct pool_nodes *pool = &index->pools[watch->query.quota->pool->id];
     int64_t slots = 0;
 
-    for (size_t room_class = ROOM_CLASSES; room_class-- > room_class_of(query->slot.gpus);)
-        for (size_t i = 0; i < own->lists[room_class].count && slots < query->enough; i++) {
-            struct listed_node listed = own->lists[room_class].items[i];
-            int64_t gain = listed.kinds & kinds ? gain_on(index, listed.note, quota, query) : 0;
+    for (size_t i = watch->nodes.count; slots < enough && i-- > 0;) {
+        uint32_t node = watch->nodes.items[i];
+        const struct node_note *note = note_of(index, pool, node);
+        int64_t gain = slots_on(watch, note);
 
-            slots += gain;
-            if (nodes && gain > 0)
-                vec_push(nodes, listed.note->node);
+        if (gain == 0) {
+            watch->has_node[node / 64] &= ~bit_of(node % 64);
+            watch->nodes.items[i] = watch->nodes.items[--watch->nodes.count];
+        } else if (filter.kinds) {
+            gain = node_note_gain(note, &watch->query, filter);
         }
+        if (prices && gain > 0)
+            node_note_add_prices(note, node, &watch->query, filter, prices);
+        slots += gain;
+    }
     return slots;
 }
 
-int64_t node_index_count(struct node_index *index, const struct quota_state *quota,
-                         const struct node_query *query)
+static int64_t recall_slots(const struct node_index *index, struct watch *watch,
+                            struct branch_filter filter, int64_t enough)
 {
-    struct quota_nodes *own = &index->quotas[quota->id];
-    uint64_t version = own->versions[room_class_of(query->slot.gpus)];
-    uint64_t hash = query->inside * 3 + query->branches * HASH_MULTIPLIER +
-                    query->over_size_inside +
-                    (uint64_t)(query->slot.gpus + query->slot.host.microcpus);
+    uint64_t version = watch->query.quota->pool->version;
 
-    if (version == 0)
-        return 0;
-    if (!own->memos)
-        own->memos = memory_zeroed(1 << MEMO_BITS, sizeof *own->memos);
-
-    struct count_memo *memo = &own->memos[hash * HASH_MULTIPLIER >> (64 - MEMO_BITS)];
-    if (memo->version != version || memcmp(&memo->query, query, sizeof *query) != 0)
-        *memo = (struct count_memo){*query, version, scan(index, quota, query, NULL)};
-    return memo->slots;
+    if (watch->version != version || (watch->slots >= watch->enough && watch->slots < enough) ||
+        watch->filter.kinds != filter.kinds || watch->filter.branches != filter.branches) {
+        watch->slots = count_slots(index, watch, filter, enough, NULL);
+        watch->version = version;
+        watch->filter = filter;
+        watch->enough = enough;
+    }
+    watch->has_too_few |= watch->slots < enough;
+    return watch->slots;
 }
 
-void node_index_collect(const struct node_index *index, const struct quota_state *quota,
-                        const struct node_query *query, node_list *nodes)
+int64_t node_index_free_slots(struct node_index *index, const struct pool_state *pool,
+                              struct slot slot, int64_t enough)
 {
-    scan(index, quota, query, nodes);
+    int64_t slots = pool->placement->kind->free_slots(pool->placement, slot.gpus);
+    struct node_query query = {.quota = pool->root, .slot = slot};
+
+    if (slots == 0 || host_is_empty(slot.host))
+        return slots;
+    return recall_slots(index, watch_of(index, &query, true), NO_FILTER, enough);
+}
+
+int64_t node_index_count(struct node_index *index, const struct node_query *query,
+                         struct branch_filter filter, int64_t enough)
+{
+    return recall_slots(index, watch_of(index, query, false), filter, enough);
+}
+
+void node_index_add_prices(struct node_index *index, const struct node_query *query,
+                           struct branch_filter filter, node_prices *prices)
+{
+    count_slots(index, watch_of(index, query, false), filter, INT64_MAX, prices);
 }

@@ -1,19 +1,41 @@
 #include "policy/accel/preemptible.h"
 
-static void note_rules(struct pool_victims *pool, const struct quota *quota)
+static void note_rules(struct preemptible_index *index, const struct quota_state *quota)
 {
-    for (uint32_t i = 0; i < quota->rules.count; i++) {
-        const struct policy *rule = &quota->rules.items[i];
+    struct pool_victims *pool = &index->pools[quota->pool->id];
+
+    for (uint32_t i = 0; i < quota->config->rules.count; i++) {
+        const struct policy *rule = &quota->config->rules.items[i];
+        enum victim_zone zone = rule_bound(rule).zone;
 
         pool->threatened |= rule_threatened_kinds(rule);
-        if (rule_ops(rule)->bound)
-            pool->tracks_over_size |= rule_bound(rule).zone >= ZONE_OVER_SHARE;
+        pool->tracks_over_size |= zone == ZONE_OVER_SHARE || zone == ZONE_CLAIMED;
+        if (zone == ZONE_BELOW)
+            index->quotas[quota->id].armed |= rule_threatened_kinds(rule);
+        if (zone == ZONE_SIBLINGS && quota->parent)
+            index->quotas[quota->parent->id].armed |= rule_threatened_kinds(rule);
     }
+}
+
+static void add_quota(struct preemptible_index *index, const struct quota_state *quota)
+{
+    struct quota_victims *victims = &index->quotas[quota->id];
+
+    victims->quota = quota;
+    victims->victim_standing = NAN;
+    victims->branch_bit = 1;
+    if (quota->next_sibling) /* it was made before this one */
+        victims->branch_bit = bit_of(
+            (uint64_t)min64(63, 1 + lowest_bit(index->quotas[quota->next_sibling->id].branch_bit)));
+    if (quota->parent)
+        victims->parent = &index->quotas[quota->parent->id];
+    note_rules(index, quota);
+    index->pools[quota->pool->id].least_mgpus = UNLIMITED_MGPUS;
 }
 
 struct preemptible_index preemptible_make(const struct scheduling *scheduling)
 {
-    const struct cluster *cluster = scheduling->cluster;
+    struct cluster *cluster = scheduling->cluster;
     const struct scenario *scenario = cluster->scenario;
     struct preemptible_index index = {
         .standings = scheduling->standings,
@@ -21,18 +43,10 @@ struct preemptible_index preemptible_make(const struct scheduling *scheduling)
         .pools = memory_zeroed(scenario->pool_count, sizeof *index.pools),
     };
 
-    for (size_t i = 0; i < cluster->quotas.count; i++) {
-        const struct quota_state *quota = cluster->quotas.items[i];
-
-        note_rules(&index.pools[quota->pool->id], quota->config);
-        index.quotas[i].is_over_size = quota_is_over_size(quota);
-        index.quotas[i].victim_standing = NAN;
-        index.quotas[i].branch_bit = 1;
-        if (quota->next_sibling) /* it was made before this one */
-            index.quotas[i].branch_bit = bit_of((uint64_t)min64(
-                63, 1 + lowest_bit(index.quotas[quota->next_sibling->id].branch_bit)));
-        index.pools[quota->pool->id].least_mgpus = UNLIMITED_MGPUS;
-    }
+    for (size_t id = 0; id < cluster->quotas.count; id++)
+        add_quota(&index, cluster->quotas.items[id]);
+    for (size_t id = 0; id < cluster->quotas.count; id++)
+        preemptible_update_path(&index, cluster->quotas.items[id]);
     for (uint32_t s = 0; s < scenario->spec_count; s++) {
         const struct job_spec *spec = &scenario->specs[s];
         unsigned kind = kind_of(&scenario->quotas[spec->quota], spec->priority, spec->module);
@@ -42,6 +56,8 @@ struct preemptible_index preemptible_make(const struct scheduling *scheduling)
 
             pool->present |= bit_of(kind);
             pool->least_mgpus = min64(pool->least_mgpus, scenario->demands[d].mgpus);
+            if (pool->threatened || spec->spot != SPOT_NEVER)
+                pool_track_tenants(cluster, &cluster->pools[scenario->demands[d].pool]);
         }
     }
     return index;
@@ -53,6 +69,7 @@ void preemptible_free(struct preemptible_index *index)
     free(index->pools);
     free(index->jobs.items);
     free(index->flipped.items);
+    free(index->widened.items);
     arena_free(&index->arena);
 }
 
@@ -65,26 +82,23 @@ static void usage_add(struct preemptible_usage *usage, uint64_t kind, int64_t mg
 
 /* The GPUs of a quota that is over size count in each ancestor, while those between are over too.
  */
-static void add_over_size(struct preemptible_index *index, const struct quota_state *quota,
-                          uint64_t kind, int64_t mgpus)
+static void add_over_size(struct quota_victims *victims, uint64_t kind, int64_t mgpus)
 {
-    while ((quota = quota->parent)) {
-        usage_add(&index->quotas[quota->id].over_size, kind, mgpus);
-        if (!index->quotas[quota->id].is_over_size)
-            break;
-    }
+    do {
+        victims = victims->parent;
+        usage_add(&victims->over_size, kind, mgpus);
+    } while (victims->is_over_size);
 }
 
-static void flip_over_size(struct preemptible_index *index, const struct quota_state *quota)
+static void flip_over_size(struct preemptible_index *index, struct quota_victims *victims)
 {
-    struct quota_victims *victims = &index->quotas[quota->id];
     int64_t sign = (victims->is_over_size ^= true) ? 1 : -1;
 
     if (!victims->is_flipped)
-        vec_push(&index->flipped, quota);
+        vec_push(&index->flipped, victims);
     victims->is_flipped = true;
     for_each_bit (kind, victims->own.usage.present | victims->over_size.present)
-        add_over_size(index, quota, kind,
+        add_over_size(victims, kind,
                       sign * (victims->own.usage.mgpus[kind] + victims->over_size.mgpus[kind]));
 }
 
@@ -92,10 +106,11 @@ void preemptible_update_path(struct preemptible_index *index, const struct quota
 {
     if (!index->pools[quota->pool->id].tracks_over_size)
         return;
-    for (; quota->parent; quota = quota->parent) {
-        index->quotas[quota->id].victim_standing = NAN;
-        if (index->quotas[quota->id].is_over_size != quota_is_over_size(quota))
-            flip_over_size(index, quota);
+    for (struct quota_victims *victims = &index->quotas[quota->id]; victims->parent;
+         victims = victims->parent) {
+        victims->victim_standing = NAN;
+        if (victims->is_over_size != quota_is_over_size(victims->quota))
+            flip_over_size(index, victims);
     }
 }
 
@@ -115,39 +130,77 @@ uint64_t preemptible_branches_above(const struct preemptible_index *index,
     return branches;
 }
 
-const struct quota_state *preemptible_next_flipped(struct preemptible_index *index)
+static void update_reach(struct preemptible_index *index, struct quota_victims *victims)
 {
-    if (index->flipped.count == 0)
-        return NULL;
+    const struct quota_victims *top = victims;
+    const struct quota_state *was = victims->over_reach;
 
-    const struct quota_state *quota = index->flipped.items[--index->flipped.count];
-    index->quotas[quota->id].is_flipped = false;
-    return quota;
+    while (top->is_over_size)
+        top = top->parent;
+    victims->over_reach = top == victims ? NULL : top->quota;
+    if (victims->over_reach == was)
+        return;
+    if (victims->over_reach && (!was || victims->over_reach->depth < was->depth))
+        vec_push(&index->widened, victims);
+    for (const struct quota_state *child = victims->quota->first_child; child;
+         child = child->next_sibling)
+        if (index->quotas[child->id].is_over_size)
+            update_reach(index, &index->quotas[child->id]);
+}
+
+const struct quota_victims *preemptible_next_widened(struct preemptible_index *index)
+{
+    while (index->flipped.count > 0) {
+        struct quota_victims *victims = index->flipped.items[--index->flipped.count];
+
+        victims->is_flipped = false;
+        update_reach(index, victims);
+    }
+    return index->widened.count > 0 ? index->widened.items[--index->widened.count] : NULL;
+}
+
+/* A job is nearly always the youngest of its kind when it becomes preemptible. */
+static void link_job(struct preemptible_job **youngest, struct preemptible_job *job)
+{
+    job->younger = NULL;
+    for (job->older = *youngest; job->older && job->older->youth > job->youth;
+         job->older = job->older->older)
+        job->younger = job->older;
+    *(job->younger ? &job->younger->older : youngest) = job;
+    if (job->older)
+        job->older->younger = job;
+}
+
+static void unlink_job(struct preemptible_job **youngest, const struct preemptible_job *job)
+{
+    *(job->younger ? &job->younger->older : youngest) = job->older;
+    if (job->older)
+        job->older->younger = job->younger;
 }
 
 /* Enter a job in the index, or remove it. */
 static void toggle(struct preemptible_index *index, struct preemptible_job *job,
                    struct allocation *allocation)
 {
-    const struct quota_state *quota = allocation->quota;
-    struct preemptible_jobs *jobs = allocation->attempt.is_spot
-                                        ? &index->pools[quota->pool->id].spot
-                                        : &index->quotas[quota->id].own;
-    struct treap *by_youth = &jobs->by_priority[allocation->priority];
+    struct quota_victims *victims = &index->quotas[allocation->quota->id];
+    struct pool_victims *pool = &index->pools[allocation->demand->pool];
+    struct preemptible_jobs *jobs = allocation->attempt.is_spot ? &pool->spot : &victims->own;
     int64_t mgpus = job->allocation ? -allocation->mgpus : allocation->mgpus;
 
     if (job->allocation)
-        treap_remove(by_youth, &job->by_youth);
+        unlink_job(&jobs->youngest[job->kind], job);
     else
-        treap_add(by_youth, &job->by_youth, allocation_youth(allocation), 0);
+        link_job(&jobs->youngest[job->kind], job);
     job->allocation = job->allocation ? NULL : allocation;
     usage_add(&jobs->usage, job->kind, mgpus);
-    if (allocation->attempt.is_spot)
+    if (allocation->attempt.is_spot) {
+        pool->spot_mgpus += mgpus;
         return;
-    if (index->quotas[quota->id].is_over_size)
-        add_over_size(index, quota, job->kind, mgpus);
-    while ((quota = quota->parent))
-        usage_add(&index->quotas[quota->id].below, job->kind, mgpus);
+    }
+    if (victims->is_over_size)
+        add_over_size(victims, job->kind, mgpus);
+    while ((victims = victims->parent))
+        usage_add(&victims->below, job->kind, mgpus);
 }
 
 void preemptible_update(struct preemptible_index *index, struct allocation *allocation)
@@ -166,6 +219,7 @@ void preemptible_update(struct preemptible_index *index, struct allocation *allo
         toggle(index, job, allocation);
     } else if (!job->allocation && allocation->is_preemptible) {
         job->kind = kind_of(quota->config, allocation->priority, allocation->job->spec->module);
+        job->youth = allocation_youth(allocation);
         if (threatened >> job->kind & 1)
             toggle(index, job, allocation);
     }

@@ -5,9 +5,10 @@
 #ifndef POLICY_ACCEL_PREEMPTIBLE_H
 #define POLICY_ACCEL_PREEMPTIBLE_H
 
-#include "base/treap.h"
 #include "policy/accel/standing_bounds.h"
 #include "policy/job_kinds.h"
+
+#define SPOT_KIND 0 /* for where kinds of both sorts are mixed. No ordinary job has priority 0 */
 
 struct preemptible_usage {
     kind_set present; /* the kinds whose total is not 0 */
@@ -23,8 +24,10 @@ static inline int64_t usage_sum(const struct preemptible_usage *usage, kind_set 
     return mgpus;
 }
 
+/* The jobs of one kind form a list, in the order of allocation_youth. */
 struct preemptible_job {
-    struct treap_node by_youth;
+    struct preemptible_job *older, *younger;
+    uint64_t youth;
     struct allocation *allocation; /* NULL while it is not in the index */
     unsigned kind;
 };
@@ -32,12 +35,19 @@ struct preemptible_job {
 /* The preemptible ordinary jobs of one quota, or the preemptible spot jobs of a pool. */
 struct preemptible_jobs {
     struct preemptible_usage usage;
-    struct treap by_priority[MAX_PRIORITY + 1]; /* the youngest is last */
+    struct preemptible_job *youngest[KIND_COUNT];
 };
 
 struct quota_victims {
-    bool is_over_size;   /* as `over_size` last counted it */
-    bool is_flipped;     /* it is in the `flipped` list */
+    const struct quota_state *quota;
+    struct quota_victims *parent;
+    bool is_over_size; /* as `over_size` last counted it */
+    bool is_flipped;   /* it is in the `flipped` list */
+    /* The lowest quota above it that is not over size, or the root; NULL if it is not over size
+     * itself. Only preemptible_next_widened brings this up to date.
+     */
+    const struct quota_state *over_reach;
+    kind_set armed;      /* whom a rule of its own or of a child can take anywhere below it */
     uint64_t branch_bit; /* its place among its siblings; the 64th and later share the last bit */
     double victim_standing; /* victim_standing_at_most, or NAN until that is next asked */
     struct preemptible_jobs own;
@@ -51,6 +61,7 @@ struct pool_victims {
     kind_set threatened; /* those that some rule could take. No others are in the index */
     bool tracks_over_size;
     int64_t least_mgpus; /* of its smallest job */
+    int64_t spot_mgpus;  /* the sum of `spot` */
     struct preemptible_jobs spot;
 };
 
@@ -59,10 +70,11 @@ struct preemptible_index {
     struct quota_victims *quotas;       /* by the id of the quota's state */
     struct pool_victims *pools;         /* by pool */
     VEC(struct preemptible_job *) jobs; /* by the allocation's id */
-    VEC(const struct quota_state *) flipped;
+    VEC(struct quota_victims *) flipped, widened;
     struct arena arena;
 };
 
+/* It has the pools in which somebody can be evicted list their tenants. */
 struct preemptible_index preemptible_make(const struct scheduling *scheduling);
 void preemptible_free(struct preemptible_index *index);
 
@@ -71,16 +83,17 @@ void preemptible_update(struct preemptible_index *index, struct allocation *allo
 /* The same after a change of size or of history. */
 void preemptible_update_path(struct preemptible_index *index, const struct quota_state *quota);
 
+static inline bool preemptible_has(const struct preemptible_index *index,
+                                   const struct allocation *allocation)
+{
+    return allocation->id < index->jobs.count && index->jobs.items[allocation->id]->allocation;
+}
+
 /* The `branch_bit` of each child of a quota that could lose a job to a branch of this standing. */
 uint64_t preemptible_branches_above(const struct preemptible_index *index,
                                     const struct quota_state *quota, double standing);
 
-/* A quota that has gone over its size or come back since it was last given here, or NULL. */
-const struct quota_state *preemptible_next_flipped(struct preemptible_index *index);
-
-static inline struct preemptible_job *preemptible_job_of(const struct treap_node *node)
-{
-    return owner_of(node, struct preemptible_job, by_youth);
-}
+/* A quota whose `over_reach` has risen since this was last called, or NULL. */
+const struct quota_victims *preemptible_next_widened(struct preemptible_index *index);
 
 #endif

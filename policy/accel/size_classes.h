@@ -2,7 +2,7 @@
 #ifndef POLICY_ACCEL_SIZE_CLASSES_H
 #define POLICY_ACCEL_SIZE_CLASSES_H
 
-#include "model/scenario.h"
+#include "model/state/cluster.h"
 
 #define MAX_SIZE_CLASSES 64
 #define ALL_SIZES UINT64_MAX /* a set of size classes has bit c for class c */
@@ -14,12 +14,14 @@ struct slot {
 };
 
 struct size_class {
-    struct demand least; /* its smallest job, with nothing but GPUs */
-    bool is_uniform;     /* all its jobs have that very gang */
-    /* Each of its jobs needs at least so many slots of at least this size. */
+    struct demand sample; /* one of its jobs, with nothing but GPUs */
+    bool is_uniform;      /* all its jobs have that very gang */
+    bool is_one_worker;   /* each of its jobs is one worker on a node */
+    /* Each of its jobs needs at least so many slots of at least this size. It is 0 slots where the
+     * number of free GPUs says as much.
+     */
     int64_t slots;
     struct slot slot;
-    int64_t most_slots; /* of all the pool's classes that have this `slot` */
 };
 
 struct pool_sizes {
@@ -29,14 +31,19 @@ struct pool_sizes {
 
 struct size_classes {
     struct pool_sizes *pools; /* by pool */
-    uint8_t *of_demand;
+    uint8_t *of_demand;       /* only for the first demand of each shape */
 };
 
-/* The slot of each of a demand's equal workers. */
-struct slot slot_of_demand(const struct pool *pool, const struct demand *demand);
+/* The slot of a worker of a demand. It has no GPUs if the worker has less than one. */
+struct slot slot_of_worker(const struct pool *pool, const struct demand *demand, int64_t mgpus);
 
-/* Each shape has a class of its own while there are enough classes. Otherwise neighbours share. */
-struct size_classes size_classes_make(const struct scenario *scenario);
+/* The class that has only this demand. */
+struct size_class size_class_of(const struct pool *pool, const struct demand *demand);
+
+/* Jobs share a class if their GPUs, and each worker's GPUs, CPUs and memory, lie between the same
+ * powers of two. If that makes too many classes, neighbours share.
+ */
+struct size_classes size_classes_make(const struct cluster *cluster);
 void size_classes_free(struct size_classes *sizes);
 
 #endif

@@ -111,29 +111,22 @@ static bool is_still_wanted(const struct victim_source *source)
     return !source->over_size_for || branch_is_over_size(source->quota, source->over_size_for);
 }
 
-/* Enter a source in the merge at its youngest job of a wanted kind, from `node` backwards. */
-static void seek(struct victim_reader *reader, size_t number, const struct treap_node *node)
-{
-    struct victim_source *source = &reader->sources.items[number];
-
-    while (node && !(source->kinds >> preemptible_job_of(node)->kind & 1))
-        node = treap_previous(node);
-    source->next = node;
-    if (node)
-        heap_push(&reader->merge, -(int64_t)node->key, number);
-}
-
 static void open_next_priority(struct victim_reader *reader)
 {
-    unsigned priority = kind_priority(lowest_bit(reader->unread));
-    kind_set kinds = kinds_of_priority(priority);
+    kind_set kinds = kinds_of_priority(kind_priority(lowest_bit(reader->unread)));
 
     reader->unread &= ~kinds;
+    reader->cursors.count = 0;
     for (size_t i = 0; i < reader->sources.count; i++) {
         const struct victim_source *source = &reader->sources.items[i];
 
-        if (source->kinds & kinds && is_still_wanted(source))
-            seek(reader, i, source->jobs->by_priority[priority].last);
+        for_each_bit (kind, source->kinds & kinds && is_still_wanted(source) ? source->kinds & kinds
+                                                                             : 0) {
+            const struct preemptible_job *job = source->jobs->youngest[kind];
+
+            heap_push(&reader->merge, -(int64_t)job->youth, reader->cursors.count);
+            vec_push(&reader->cursors, (struct victim_cursor){job, source});
+        }
     }
 }
 
@@ -146,11 +139,14 @@ struct allocation *victim_reader_next(struct victim_reader *reader)
         }
 
         size_t number = heap_pop(&reader->merge).value;
-        const struct treap_node *node = reader->sources.items[number].next;
-        if (is_still_wanted(&reader->sources.items[number])) {
-            seek(reader, number, treap_previous(node));
-            return preemptible_job_of(node)->allocation;
-        }
+        struct victim_cursor *cursor = &reader->cursors.items[number];
+        const struct preemptible_job *job = cursor->job;
+        if (!is_still_wanted(cursor->source))
+            continue;
+        cursor->job = job->older;
+        if (job->older)
+            heap_push(&reader->merge, -(int64_t)job->older->youth, number);
+        return job->allocation;
     }
     return NULL;
 }
@@ -158,5 +154,6 @@ struct allocation *victim_reader_next(struct victim_reader *reader)
 void victim_reader_free(struct victim_reader *reader)
 {
     free(reader->sources.items);
+    free(reader->cursors.items);
     free(reader->merge.items);
 }

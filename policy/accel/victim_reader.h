@@ -15,7 +15,12 @@ struct victim_source {
     kind_set kinds;
     /* The list is dropped once `quota` is no longer over size, seen from `over_size_for`. */
     const struct quota_state *quota, *over_size_for;
-    const struct treap_node *next;
+};
+
+/* The next job of one kind in one source. */
+struct victim_cursor {
+    const struct preemptible_job *job;
+    const struct victim_source *source;
 };
 
 /* All zeroes is an empty reader. */
@@ -23,6 +28,7 @@ struct victim_reader {
     const struct preemptible_index *index;
     VEC(struct victim_source) sources;
     kind_set unread;
+    VEC(struct victim_cursor) cursors; /* of the priority that is being read */
     struct heap merge;
 };
 

@@ -80,12 +80,9 @@ static int64_t next_change_s(struct policy_instance *self)
 static struct standing term_at(const struct standings *standings, const struct job_key *key,
                                uint32_t depth)
 {
-    for_each_raised_quota(
-        step, fit_own_step(key)) if (step.quota->depth == depth &&
-                                     step.mgpus > quota_unused_mgpus(
-                                                      step.quota)) return standing_of(standings,
-                                                                                      step.quota,
-                                                                                      0);
+    for_each_raised_quota (step, fit_own_step(key))
+        if (step.quota->depth == depth && step.mgpus > quota_unused_mgpus(step.quota))
+            return standing_of(standings, step.quota, 0);
     return ZERO_STANDING;
 }
 

@@ -22,7 +22,8 @@ static enum fate judge(const struct search *search, const struct allocation *vic
 static struct victim_bound bound(const struct policy *rule)
 {
     return (struct victim_bound){ZONE_BELOW,
-                                 .spares_descendants = !policy_number(rule, DESCENDANTS)};
+                                 .spares_descendants = !policy_number(rule, DESCENDANTS),
+                                 .reads_priority_no_further = true};
 }
 
 const struct preempt_ops child_level_rule = {

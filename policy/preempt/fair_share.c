@@ -30,15 +30,15 @@ static const struct quota_state *next_claimant(const struct search *search)
     return search->scheduling->standings && !search->claimant ? search->key->quota : NULL;
 }
 
-/* The branch with the highest standing loses its jobs first. */
+/* The branch that had the highest standing at the start of the try loses its jobs first. */
 static int compare_quotas(const struct search *search, const struct quota_state *a,
                           const struct quota_state *b)
 {
     const struct standings *standings = search->scheduling->standings;
     const struct quota_state *own = search->key->quota;
 
-    return standings_compare(standing_of(standings, branch_of(b, own), 0),
-                             standing_of(standings, branch_of(a, own), 0));
+    return standings_compare(standing_before_what_if(standings, branch_of(b, own)),
+                             standing_before_what_if(standings, branch_of(a, own)));
 }
 
 static bool is_fair(const struct search *search, const struct allocation *victim)
@@ -72,7 +72,7 @@ static enum fate judge(const struct search *search, const struct allocation *vic
 static struct victim_bound bound(const struct policy *rule)
 {
     return (struct victim_bound){ZONE_OVER_SHARE, .only_lower = policy_number(rule, ONLY_LOWER),
-                                 .only_lower_when_exempt = true};
+                                 .only_lower_when_exempt = true, .reads_priority_no_further = true};
 }
 
 const struct preempt_ops fair_share_rule = {

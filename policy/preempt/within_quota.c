@@ -13,7 +13,8 @@ static enum fate judge(const struct search *search, const struct allocation *vic
 static struct victim_bound bound(const struct policy *rule)
 {
     (void)rule;
-    return (struct victim_bound){ZONE_OWN_QUOTA, .only_lower = true};
+    return (struct victim_bound){ZONE_OWN_QUOTA, .only_lower = true,
+                                 .reads_priority_no_further = true};
 }
 
 const struct preempt_ops within_quota_rule = {

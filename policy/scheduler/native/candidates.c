@@ -2,6 +2,8 @@
 
 #include "model/usage.h"
 
+#define FEW_CANDIDATES 16 /* up to this many, an insertion sort is the fastest */
+
 static gpu_time cost_of(const struct list_request *request, const struct allocation *allocation)
 {
     const struct cluster *cluster = request->search->scheduling->cluster;
@@ -28,7 +30,7 @@ static bool has_quota_order(const struct list_request *request)
 
 static int compare_candidates(const void *left, const void *right, void *context)
 {
-    const struct list_request *request = context;
+    const struct list_request *request = ((struct candidates *)context)->request;
     const struct candidate *a = left, *b = right;
     int order = 0;
 
@@ -47,28 +49,33 @@ static int compare_candidates(const void *left, const void *right, void *context
 
 static void add(struct candidates *list, struct allocation *allocation)
 {
-    vec_push(&list->sorted, (struct candidate){allocation, cost_of(&list->request, allocation),
+    vec_push(&list->sorted, (struct candidate){allocation, cost_of(list->request, allocation),
                                                allocation_youth(allocation), allocation->priority});
 }
 
 static void sort(struct candidates *list)
 {
-    if (list->sorted.count > 1)
-        qsort_r(list->sorted.items, list->sorted.count, sizeof *list->sorted.items,
-                compare_candidates, &list->request);
+    struct candidate *items = list->sorted.items;
+
+    if (list->sorted.count > FEW_CANDIDATES) {
+        qsort_r(items, list->sorted.count, sizeof *items, compare_candidates, list);
+        return;
+    }
+    for (size_t i = 1; i < list->sorted.count; i++) {
+        struct candidate next = items[i];
+        size_t at = i;
+
+        for (; at > 0 && compare_candidates(&next, &items[at - 1], list) < 0; at--)
+            items[at] = items[at - 1];
+        items[at] = next;
+    }
 }
 
-static void list_preemptible(struct candidates *list, struct allocation *const *allocations,
-                             size_t count)
+static void add_if_listed(struct candidates *list, struct allocation *allocation)
 {
-    for (size_t i = 0; i < count; i++) {
-        struct allocation *allocation = allocations[i];
-
-        if (allocation->is_preemptible &&
-            allocation->attempt.is_spot == (list->request.kind == LIST_SPOT))
-            add(list, allocation);
-    }
-    sort(list);
+    if (allocation->is_preemptible &&
+        allocation->attempt.is_spot == (list->request->kind == LIST_SPOT))
+        add(list, allocation);
 }
 
 /* Read and sort the jobs of the next priority; or all of them, if they are ordered by quota. */
@@ -79,7 +86,7 @@ static void read_batch(struct candidates *list)
     unsigned priority = next ? next->priority : 0;
 
     list->sorted.count = list->next = 0;
-    for (; next && (next->priority == priority || has_quota_order(&list->request));
+    for (; next && (next->priority == priority || has_quota_order(list->request));
          next = victim_reader_next(&list->reader))
         add(list, next);
     list->read_ahead = next;
@@ -87,31 +94,33 @@ static void read_batch(struct candidates *list)
     sort(list);
 }
 
-void candidates_open(struct candidates *list, struct list_request request)
+void candidates_open(struct candidates *list, const struct list_request *request,
+                     const struct tenants *tenants)
 {
-    const struct pool_state *pool = request.search->key->quota->pool;
+    const struct pool_state *pool = request->search->key->quota->pool;
 
     list->request = request;
     list->sorted.count = list->next = 0;
     list->read_ahead = NULL;
-    list->is_reading = request.accel && !request.only;
-    if (request.only)
-        list_preemptible(list, request.only->items, request.only->count);
-    else if (!request.accel) /* the plain list */
-        list_preemptible(list, pool->allocations.items, pool->allocations.count);
-    else if (request.kind == LIST_SPOT)
-        accel_read_spot_jobs(request.accel, request.search->key, &list->reader);
-    else
-        accel_read_candidates(request.accel, request.job_class, request.search, request.scope,
+    list->is_reading = request->accel && !tenants;
+    if (!list->is_reading) {
+        for (size_t i = 0; i < (tenants ? tenants->count : pool->allocations.count); i++)
+            add_if_listed(list,
+                          tenants ? tenants->items[i].allocation : pool->allocations.items[i]);
+        sort(list);
+    } else if (request->kind == LIST_SPOT) {
+        accel_read_spot_jobs(request->accel, request->search->key, &list->reader);
+    } else {
+        accel_read_candidates(request->accel, request->job_class, request->search, request->scope,
                               &list->reader);
-    if (list->is_reading && has_quota_order(&request))
-        read_batch(list);
+    }
 }
 
 struct allocation *candidates_next(struct candidates *list)
 {
     list->read_count++;
-    if (list->is_reading && list->request.order == VICTIM_YOUNGEST)
+    if (list->is_reading && list->request->order == VICTIM_YOUNGEST &&
+        !has_quota_order(list->request))
         return victim_reader_next(&list->reader);
     if (list->is_reading && list->next == list->sorted.count)
         read_batch(list);

@@ -19,8 +19,6 @@ enum list_kind {
     LIST_KIND_COUNT,
 };
 
-typedef VEC(struct allocation *) allocation_list;
-
 struct list_request {
     enum list_kind kind;
     enum victim_order order;
@@ -29,8 +27,7 @@ struct list_request {
     struct accel *accel;
     const struct equivalence_class *job_class;
     const struct quota_state *scope;
-    bool skips_nodes;            /* a try node by node may ask which nodes it might win */
-    const allocation_list *only; /* if not NULL, the list has none but these */
+    bool skips_nodes; /* a try node by node may ask which nodes it might win */
 };
 
 struct candidate {
@@ -42,7 +39,7 @@ struct candidate {
 
 /* All zeroes is an empty list. */
 struct candidates {
-    struct list_request request;
+    const struct list_request *request;
     VEC(struct candidate) sorted;
     size_t next;
     bool is_reading; /* more may come from the reader */
@@ -51,7 +48,10 @@ struct candidates {
     int64_t read_count; /* in all its openings */
 };
 
-void candidates_open(struct candidates *list, struct list_request request);
+/* With `tenants`, the list has only the jobs on one node, some of them twice in a row. The request
+ * must not change while it is read. */
+void candidates_open(struct candidates *list, const struct list_request *request,
+                     const struct tenants *tenants);
 
 /* NULL at the end. */
 struct allocation *candidates_next(struct candidates *list);

@@ -6,7 +6,7 @@
  *   1. While the job cannot be placed, look at each node alone. Take the try's candidates that have
  *      a worker there until more of the job's workers can be placed than before. Put them back.
  *   2. Of the nodes where that worked, keep the victims of the one with the lowest top priority,
- * then the fewest GPUs, then the lowest number. If it worked nowhere, the try fails.
+ *      then the fewest GPUs, then the lowest number. If it worked nowhere, the try fails.
  *   3. Once the job can be placed, go through the try's lists from the top until it fits.
  */
 #ifndef POLICY_SCHEDULER_NATIVE_NODE_BY_NODE_H
@@ -14,29 +14,9 @@
 
 #include "policy/scheduler/native/trial.h"
 
-struct listed_candidate {
-    struct allocation *allocation;
-    enum list_kind kind;
-};
-
-/* One candidate on one node. The links of a node are in the order of the lists. */
-struct node_link {
-    uint32_t candidate, next; /* `next` is 1 + a link's place, or 0 */
-};
-
-/* Memory that is used again from one try to the next. All zeroes is an empty one. */
-struct node_search {
-    VEC(struct listed_candidate) candidates;
-    allocation_list nearby; /* the jobs that can matter, if an accelerator knows them */
-    VEC(bool) is_nearby;    /* by the allocation's id */
-    VEC(struct node_link) links;
-    VEC(uint32_t) first_links; /* by node */
-    VEC(uint32_t) nodes;       /* those that have a candidate */
-};
-
-/* As trial_take_until_won, for a job that cannot be placed in its pool of nodes. */
-bool node_by_node_take_until_won(struct node_search *search, struct trial *trial);
-
-void node_search_free(struct node_search *search);
+/* As trial_take_until_won, for a job that cannot be placed in its pool of nodes. `nodes` is memory
+ * that is used again from one try to the next.
+ */
+bool node_by_node_take_until_won(struct trial *trial, node_prices *nodes);
 
 #endif

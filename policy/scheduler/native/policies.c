@@ -84,8 +84,9 @@ static void start_limits(struct policies *policies)
 
 static void start_rules(struct policies *policies)
 {
-    const struct scenario *scenario = policies->scheduling.cluster->scenario;
-    bool is_started[MAX_POLICIES_OF_A_KIND] = {0};
+    struct cluster *cluster = policies->scheduling.cluster;
+    const struct scenario *scenario = cluster->scenario;
+    bool is_started[MAX_POLICIES_OF_A_KIND] = {0}, has_own_tries = false;
 
     for (uint32_t id = 0; id < scenario->quota_count; id++)
         for (uint32_t i = 0; i < scenario->quotas[id].rules.count; i++) {
@@ -95,7 +96,10 @@ static void start_rules(struct policies *policies)
             if (!is_started[index])
                 start_for_all(policies, &ops->spec, &ops->hooks);
             is_started[index] = true;
+            has_own_tries |= ops->own_tries != NULL;
         }
+    for (uint32_t pool = 0; has_own_tries && pool < scenario->pool_count; pool++)
+        pool_track_tenants(cluster, &cluster->pools[pool]); /* for the tries node by node */
 }
 
 void policies_start(struct policies *policies, struct cluster *cluster)

@@ -12,17 +12,19 @@ uint8_t rule_number(const struct policy *rule)
 static bool has_list(const struct trial *trial, enum list_kind kind)
 {
     if (kind == LIST_SPOT) /* they count in no quota, so they matter only for placement */
-        return !trial->request.accel || !fit_can_be_placed(trial->search.key);
+        return !trial->request.accel ||
+               (accel_has_spot_jobs(trial->request.accel, trial->search.key) &&
+                !fit_can_be_placed(trial->search.key));
     return kind == LIST_OWN ? trial->plan.rule != NULL : trial->plan.has_shared_list;
 }
 
-bool trial_open_list(struct trial *trial, enum list_kind kind)
+bool trial_open_list(struct trial *trial, enum list_kind kind, const struct tenants *tenants)
 {
     if (!has_list(trial, kind))
         return false;
     trial->request.kind = kind;
     trial->request.search = kind == LIST_OWN ? &trial->search : &trial->shared_search;
-    candidates_open(trial->list, trial->request);
+    candidates_open(trial->list, &trial->request, tenants);
     return true;
 }
 
@@ -89,7 +91,7 @@ bool trial_take_until_won(struct trial *trial)
     struct victim victim;
 
     for (enum list_kind kind = 0; kind < LIST_KIND_COUNT; kind++) {
-        if (!trial_open_list(trial, kind))
+        if (!trial_open_list(trial, kind, NULL))
             continue;
         for (struct allocation *candidate; (candidate = candidates_next(trial->list));) {
             if (!trial_judge(trial, kind, candidate, &victim))

@@ -10,13 +10,6 @@
 #include "policy/scheduler.h"
 #include "policy/scheduler/native/candidates.h"
 
-struct victim_try {
-    const struct policy *rule; /* whose own try it is, or NULL */
-    const struct quota_state *claimant;
-    bool has_shared_list;
-    bool is_node_by_node;
-};
-
 /* What a search made of one running job. */
 struct victim_mark {
     enum fate fate;
@@ -35,8 +28,9 @@ struct trial {
 /* The number by which an attempt names a rule, or with NULL the eviction of a spot job. */
 uint8_t rule_number(const struct policy *rule);
 
-/* Open one of the try's lists in `list`. Returns false if the try has no such list. */
-bool trial_open_list(struct trial *trial, enum list_kind kind);
+/* Open one of the try's lists in `list`, or with `tenants` only its part on one node. Returns false
+ * if the try has no such list. */
+bool trial_open_list(struct trial *trial, enum list_kind kind, const struct tenants *tenants);
 
 /* Give a candidate its turn. Returns whether a rule takes it, and if so fills in the victim. */
 bool trial_judge(const struct trial *trial, enum list_kind kind, struct allocation *candidate,

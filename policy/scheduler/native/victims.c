@@ -52,7 +52,7 @@ static bool make_try(struct victim_search *self, struct victim_try plan, enum vi
         trial.request.scope = accel_search_scope(trial.search.key);
     self->taken.count = 0;
 
-    bool is_won = plan.is_node_by_node ? node_by_node_take_until_won(&self->nodes, &trial)
+    bool is_won = plan.is_node_by_node ? node_by_node_take_until_won(&trial, &self->nodes)
                                        : trial_take_until_won(&trial);
     if (is_won)
         trial_spare(&trial);
@@ -61,15 +61,17 @@ static bool make_try(struct victim_search *self, struct victim_try plan, enum vi
     return is_won;
 }
 
-static bool decides(struct victim_search *self, struct victim_try plan)
+static bool may_succeed(const struct victim_search *self, const struct victim_try *plan)
 {
     struct accel *accel = self->only_reads_index ? NULL : accel_of(self);
-    struct search search = search_of(self, plan);
 
+    return !accel || accel_try_may_succeed(accel, self->entry->job_class, plan);
+}
+
+static bool decides(struct victim_search *self, struct victim_try plan)
+{
     self->deciding = plan;
-    return (!accel ||
-            accel_try_may_succeed(accel, self->entry->job_class, &search, plan.has_shared_list)) &&
-           make_try(self, plan, VICTIM_YOUNGEST);
+    return may_succeed(self, &plan) && make_try(self, plan, VICTIM_YOUNGEST);
 }
 
 static bool rule_decides(struct victim_search *self, const struct policy *rule, bool node_by_node)
@@ -78,7 +80,8 @@ static bool rule_decides(struct victim_search *self, const struct policy *rule, 
     struct search search = search_of(self, (struct victim_try){.rule = rule});
 
     while ((search.claimant = tries->next_claimant(&search)))
-        if (decides(self, (struct victim_try){rule, search.claimant, tries->has_shared_list,
+        if (decides(self, (struct victim_try){rule, search.claimant,
+                                              tries->has_shared_list && self->has_shared_rules,
                                               node_by_node}))
             return true;
     return false;
@@ -99,6 +102,16 @@ static bool stage_decides(struct victim_search *self, enum try_stage stage, bool
     return false;
 }
 
+static bool has_shared_rules(const struct job_key *key)
+{
+    struct policy_list rules = key->quota->config->rules;
+
+    for (uint32_t i = 0; i < rules.count; i++)
+        if (!rule_ops(&rules.items[i])->own_tries && rule_is_for(&rules.items[i], key->priority))
+            return true;
+    return false;
+}
+
 bool victims_choose(struct victim_search *self, const struct queue_entry *entry)
 {
     const struct job_key *key = &entry->job_class->key;
@@ -106,9 +119,10 @@ bool victims_choose(struct victim_search *self, const struct queue_entry *entry)
     bool lacks_nodes = key->quota->pool->config->kind == POOL_NODES && !fit_can_be_placed(key);
 
     self->entry = entry;
+    self->has_shared_rules = has_shared_rules(key);
     return (is_within_quotas && decides(self, (struct victim_try){0})) ||
            stage_decides(self, TRIES_BEFORE_SHARED, false) ||
-           decides(self, (struct victim_try){.has_shared_list = true}) ||
+           decides(self, (struct victim_try){.has_shared_list = self->has_shared_rules}) ||
            (lacks_nodes && stage_decides(self, TRIES_BEFORE_SHARED, true)) ||
            stage_decides(self, TRIES_LAST, false) ||
            (lacks_nodes && stage_decides(self, TRIES_LAST, true));
@@ -125,5 +139,5 @@ void victim_search_free(struct victim_search *self)
     free(self->chosen.items);
     free(self->taken.items);
     candidates_free(&self->list);
-    node_search_free(&self->nodes);
+    free(self->nodes.items);
 }

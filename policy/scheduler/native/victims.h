@@ -26,10 +26,11 @@ struct victim_search {
     struct victims chosen; /* in the order in which they were taken */
 
     const struct queue_entry *entry;
+    bool has_shared_rules; /* the job may use a rule that has no tries of its own */
     struct victim_try deciding;
     struct victims taken;
     struct candidates list;
-    struct node_search nodes;
+    node_prices nodes;
 };
 
 /* Fill `chosen`, in `youngest` order, for an ordinary job of an open pool that does not fit.

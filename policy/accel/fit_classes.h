@@ -1,0 +1,46 @@
+/* fit_classes.h - group the equivalence classes that find room or fail alike.
+ *
+ * Classes differ in much that only queues and limits read, such as the user or the time waited. And
+ * jobs of several priorities can often evict the very same jobs. One test then serves them all.
+ */
+#ifndef POLICY_ACCEL_FIT_CLASSES_H
+#define POLICY_ACCEL_FIT_CLASSES_H
+
+#include "policy/accel/fit_bound.h"
+
+struct fit_class {
+    const struct job_key *key;    /* of one of its classes */
+    struct offer_summary summary; /* with a `fixed_rank` of 0 */
+    const kind_set *rule_kinds;   /* whom each rule might take, by its place in the quota's list */
+    unsigned size_class;
+    struct size_class size; /* of its own shape alone */
+
+    /* Versions of its pool. */
+    uint64_t failed_version; /* at which it last found no room */
+    uint64_t passed_version; /* at which its bound last reached the pool, with `level_rank` */
+    int64_t level_rank;
+};
+
+struct fit_classes {
+    const struct scenario *scenario;
+    const struct preemptible_index *index;
+    const struct size_classes *sizes;
+    struct intern ids;
+    VEC(struct fit_class *) by_id;
+    struct arena arena;
+};
+
+/* Have all the rules that a job may use opted in to the accelerators? */
+bool rules_are_bounded(const struct job_key *key);
+
+/* For a spot offer, or one whose rules are bounded. The key must not move. */
+struct fit_class *fit_class_of(struct fit_classes *fits, const struct job_key *key);
+
+/* Add the kinds that one rule might take; or with NULL, the rules that have no tries of their own.
+ */
+void fit_class_add_victims(const struct fit_class *fit, const struct policy *rule,
+                           kind_set kinds[ZONE_COUNT]);
+
+void fit_classes_free(struct fit_classes *fits);
+
+#endif

@@ -1,0 +1,167 @@
+#include "policy/accel/node_notes.h"
+
+static struct occupant occupant_of(const struct preemptible_index *victims, struct tenant tenant,
+                                   uint32_t node)
+{
+    const struct allocation *allocation = tenant.allocation;
+    const struct pool_state *pool = allocation->quota->pool;
+    const struct quota_state *quota = allocation->attempt.is_spot ? pool->root : allocation->quota;
+    struct occupant occupant = {
+        .owner = &victims->quotas[quota->id],
+        .allocation = allocation,
+        .reach = quota,
+        .quota_id = quota->quota_id,
+        .kind = allocation->attempt.is_spot ? SPOT_KIND : victims->jobs.items[allocation->id]->kind,
+        .held.gpus =
+            (int64_t)count_bits(tenant.units) * (pool->config->kind == POOL_CUBES ? HOST_CHIPS : 1),
+    };
+
+    for (const struct quota_victims *top = occupant.owner->parent; top; top = top->parent)
+        if (top->armed >> occupant.kind & 1)
+            occupant.reach = top->quota;
+    for (size_t i = 0; i < allocation->footprint.hosts.count; i++)
+        if (allocation->footprint.hosts.items[i].node == node)
+            host_add(&occupant.held.host, allocation->footprint.hosts.items[i].host, 1);
+    return occupant;
+}
+
+static void add_occupant(struct node_note *note, struct occupant occupant)
+{
+    size_t at = note->occupants.count;
+
+    vec_push(&note->occupants, occupant);
+    for (; at > 0 && note->occupants.items[at - 1].kind > occupant.kind; at--)
+        note->occupants.items[at] = note->occupants.items[at - 1];
+    note->occupants.items[at] = occupant;
+    note->most_gpus += occupant.held.gpus;
+}
+
+void node_note_read(struct node_note *note, const struct preemptible_index *victims,
+                    const struct pool_state *pool, uint32_t node)
+{
+    const struct placement *placement = pool->placement;
+
+    note->is_read = true;
+    note->most_gpus = note->free.gpus = placement->kind->free_gpus(placement, node);
+    if (placement->free_hosts)
+        note->free.host = placement->free_hosts[node];
+    note->occupants.count = 0;
+    for (size_t i = 0; pool->tenants && i < pool->tenants[node].count; i++)
+        if (preemptible_has(victims, pool->tenants[node].items[i].allocation))
+            add_occupant(note, occupant_of(victims, pool->tenants[node].items[i], node));
+}
+
+int64_t slots_in(const struct slot *room, const struct slot *slot)
+{
+    if (room->gpus < slot->gpus || !host_fits(slot->host, room->host))
+        return 0;
+
+    int64_t slots = room->gpus < 2 * slot->gpus ? 1 : (uint32_t)room->gpus / (uint32_t)slot->gpus;
+    if (slots > 1 && slot->host.microcpus)
+        slots = min64(slots, room->host.microcpus / slot->host.microcpus);
+    if (slots > 1 && slot->host.memory_bytes)
+        slots = min64(slots, room->host.memory_bytes / slot->host.memory_bytes);
+    return slots;
+}
+
+static bool is_within(const struct occupant *occupant, const struct quota_state *quota)
+{
+    return quota->quota_id <= occupant->quota_id && occupant->quota_id < quota->quota_end;
+}
+
+static bool is_in_branches(const struct occupant *occupant, const struct quota_state *quota,
+                           uint64_t branches)
+{
+    const struct quota_victims *branch = occupant->owner;
+
+    while (branch->quota->parent != quota)
+        branch = branch->parent;
+    return branch->branch_bit & branches;
+}
+
+static inline bool is_victim(const struct occupant *occupant, const struct node_query *query,
+                             struct branch_filter filter)
+{
+    const struct quota_state *quota = query->quota, *reach = occupant->owner->over_reach;
+    bool is_over_size = reach && quota_state_contains(reach, quota);
+    kind_set kinds = bit_of(SPOT_KIND);
+
+    if (occupant->quota_id == quota->quota_id) {
+        kinds |= query->own;
+    } else if (!is_within(occupant, quota)) {
+        kinds |= is_over_size ? query->over_size_outside : 0;
+        kinds |= query->outside && is_within(occupant, quota->parent) ? query->outside : 0;
+    } else if (is_over_size) {
+        kinds |= query->over_size_inside;
+        if (filter.kinds && !is_in_branches(occupant, quota, filter.branches))
+            kinds &= ~filter.kinds;
+        kinds |= query->inside;
+    } else {
+        kinds |= query->inside;
+    }
+    return kinds >> occupant->kind & 1;
+}
+
+/* The highest priorities are the least likely to be victims, so they are looked at first. */
+int64_t node_note_gain(const struct node_note *note, const struct node_query *query,
+                       struct branch_filter filter)
+{
+    struct slot room = {note->most_gpus, note->free.host};
+    bool has_victim_inside = false;
+
+    for (size_t i = note->occupants.count; i-- > 0;) {
+        const struct occupant *occupant = &note->occupants.items[i];
+
+        if (is_victim(occupant, query, filter)) {
+            host_add(&room.host, occupant->held.host, 1);
+            has_victim_inside |= is_within(occupant, query->quota);
+        } else if ((room.gpus -= occupant->held.gpus) < query->slot.gpus) {
+            return 0;
+        }
+    }
+    return has_victim_inside ? slots_in(&room, &query->slot) - slots_in(&note->free, &query->slot)
+                             : 0;
+}
+
+static void add_other_nodes(const struct occupant *occupant, node_prices *prices)
+{
+    const struct footprint *footprint = &occupant->allocation->footprint;
+
+    for (size_t i = 0; i < footprint->count; i++)
+        vec_push(prices, (struct node_price){kind_priority(occupant->kind), footprint->mgpus,
+                                             footprint->items[i].node});
+}
+
+/* The top priority is at least that at which the victims, lowest first, have enough GPUs. The GPUs
+ * are at least those of the victims without which the others do not have enough.
+ */
+void node_note_add_prices(const struct node_note *note, uint32_t node,
+                          const struct node_query *query, struct branch_filter filter,
+                          node_prices *prices)
+{
+    int64_t lacking_gpus =
+        (slots_in(&note->free, &query->slot) + 1) * query->slot.gpus - note->free.gpus;
+    int64_t victim_gpus = 0, least_mgpus = UNLIMITED_MGPUS, needed_mgpus = 0;
+    uint32_t top_priority = 0;
+
+    for (size_t i = 0; i < note->occupants.count; i++) {
+        const struct occupant *occupant = &note->occupants.items[i];
+
+        if (!is_victim(occupant, query, filter))
+            continue;
+        if (victim_gpus < lacking_gpus)
+            top_priority = kind_priority(occupant->kind);
+        victim_gpus += occupant->held.gpus;
+        least_mgpus = min64(least_mgpus, occupant->allocation->mgpus);
+        if (occupant->allocation->footprint.count > 1)
+            add_other_nodes(occupant, prices);
+    }
+    for (size_t i = 0; i < note->occupants.count; i++) {
+        const struct occupant *occupant = &note->occupants.items[i];
+
+        if (victim_gpus - occupant->held.gpus < lacking_gpus &&
+            occupant->allocation->footprint.count == 1 && is_victim(occupant, query, filter))
+            needed_mgpus += occupant->allocation->mgpus;
+    }
+    vec_push(prices, (struct node_price){top_priority, max64(least_mgpus, needed_mgpus), node});
+}

@@ -1,0 +1,77 @@
+/* node_notes.h - who can be evicted from each node, and how many slots that would free.
+ *
+ * A slot is so many whole GPUs on one node (placement.h). The answers are optimistic: they take
+ * every candidate as gone, and a part of a GPU as a whole one.
+ */
+#ifndef POLICY_ACCEL_NODE_NOTES_H
+#define POLICY_ACCEL_NODE_NOTES_H
+
+#include "policy/accel/preemptible.h"
+#include "policy/accel/size_classes.h"
+
+/* A preemptible job's GPUs on one node. A spot job belongs to the root. */
+struct occupant {
+    const struct quota_victims *owner;
+    const struct allocation *allocation;
+    /* The highest quota within which it can be taken even if it is not over size. */
+    const struct quota_state *reach;
+    uint32_t quota_id, kind;
+    struct slot held;
+};
+
+/* All zeroes is a note that has yet to be read. */
+struct node_note {
+    VEC(struct occupant) occupants; /* lowest priority first */
+    struct slot free;
+    int64_t most_gpus; /* that would be free with every occupant gone */
+    bool is_read;      /* clear it when the node changes */
+    bool is_pending;   /* for node_index.c */
+};
+
+/* Whom some offers could evict, seen from one quota on their path. It has no padding. */
+struct node_query {
+    const struct quota_state *quota;
+    kind_set own;               /* in the quota itself */
+    kind_set inside;            /* anywhere below it */
+    kind_set over_size_inside;  /* below it, in branches that are over size */
+    kind_set outside;           /* elsewhere under its parent */
+    kind_set over_size_outside; /* elsewhere, in branches that are over size */
+    struct slot slot;
+};
+
+/* Narrows a query: of its `over_size_inside`, some kinds count only in some branches. */
+struct branch_filter {
+    kind_set kinds;
+    uint64_t branches; /* as preemptible_branches_above gives them */
+};
+
+/* What it costs to win a node. The members are compared in this order. */
+struct node_price {
+    uint32_t top_priority; /* a spot job counts as 0 */
+    int64_t mgpus;
+    uint32_t node;
+};
+
+typedef VEC(struct node_price) node_prices;
+
+/* Bring a note up to date. No what-if may be under way. */
+void node_note_read(struct node_note *note, const struct preemptible_index *victims,
+                    const struct pool_state *pool, uint32_t node);
+
+/* How many slots fit in some room. */
+int64_t slots_in(const struct slot *room, const struct slot *slot);
+
+/* How many more slots the node would have. It is 0 if no victim runs in or below the query's quota,
+ * since a quota above then counts that node.
+ */
+int64_t node_note_gain(const struct node_note *note, const struct node_query *query,
+                       struct branch_filter filter);
+
+/* For a node that has a gain, add the least that it can cost. If a victim also has workers on other
+ * nodes, add those nodes too, since evicting it from them frees its GPUs here.
+ */
+void node_note_add_prices(const struct node_note *note, uint32_t node,
+                          const struct node_query *query, struct branch_filter filter,
+                          node_prices *prices);
+
+#endif
