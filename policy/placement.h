@@ -22,7 +22,7 @@ struct placement {
 
 struct placement_kind {
     /* Do its GPUs alone fit? It is asked only when enough are free in all. */
-    bool (*fits)(const struct placement *placement, const struct gang *gang);
+    bool (*fits)(struct placement *placement, const struct gang *gang);
     /* Claim the GPUs of one worker on a node that has `host` free, and add them to the footprint.
      * Returns false if there is no such node. This and the next two are NULL where only the total
      * counts.
@@ -35,7 +35,7 @@ struct placement_kind {
      * than before. */
     int64_t (*set_health)(struct placement *placement, uint32_t node, struct node_health health);
     /* The biggest worker that would fit. */
-    int64_t (*largest_mgpus)(const struct placement *placement);
+    int64_t (*largest_mgpus)(struct placement *placement);
     void (*destroy)(struct placement *placement);
 
     /* A *slot* is so many whole GPUs on one node, any of them: a worker, or one cube of a
@@ -54,8 +54,7 @@ struct placement *cube_placement_create(const struct pool *pool);
 struct placement *placement_create(const struct pool *pool);
 void placement_destroy(struct placement *placement);
 
-static inline bool placement_fits_gpus(const struct placement *placement,
-                                       const struct demand *demand)
+static inline bool placement_fits_gpus(struct placement *placement, const struct demand *demand)
 {
     return demand->mgpus <= placement->free_mgpus &&
            placement->kind->fits(placement, &demand->gang);

@@ -65,9 +65,10 @@ struct victim_bound {
     bool spares_descendants;     /* of the children or siblings */
     bool only_lower;             /* every victim is of lower priority */
     bool only_lower_when_exempt; /* every exempt victim is */
-    /* The preemptor's priority matters in no other way, so jobs of several priorities fail alike.
+    /* The rule reads nothing but what the zone and the flags name. Then jobs of several priorities
+     * fail alike, and a failed try need not be made again until one of those things changes.
      */
-    bool reads_priority_no_further;
+    bool reads_nothing_else;
 };
 
 /* When a rule's own tries are made, beside the try that the other rules share. */

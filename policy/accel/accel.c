@@ -1,6 +1,7 @@
 #include "policy/accel/accel.h"
 
 #include "policy/accel/class_reader.h"
+#include "policy/accel/failed_tries.h"
 
 /* With more fresh classes than this, a pass is cheaper if they are all in the bound tree. */
 #define MOST_UNLISTED 24
@@ -28,6 +29,7 @@ struct accel {
     struct offered_classes offered;
     struct bound_tree tree;
     struct class_reader reader;
+    uint64_t survey_count;
 };
 
 struct accel *accel_create(const struct scheduling *scheduling, struct acceleration *acceleration,
@@ -87,6 +89,7 @@ void accel_queue_changed(struct accel *accel, const struct pool_state *pool)
 
 void accel_allocation_changed(struct accel *accel, struct allocation *allocation)
 {
+    accel->index.clock++;
     preemptible_update(&accel->index, allocation);
     node_index_note_allocation(accel->nodes, allocation);
     if (accel->offered.pools[allocation->demand->pool].listed_count > 0)
@@ -98,6 +101,7 @@ void accel_capacity_changed(struct accel *accel, const struct change *change)
 {
     const struct quota_state *quota = cluster_resized_quota(accel->cluster, change);
 
+    accel->index.clock++;
     if (quota) {
         preemptible_update_path(&accel->index, quota);
         bound_tree_mark(&accel->tree, quota, ALL_SIZES);
@@ -257,40 +261,39 @@ bool accel_has_spot_jobs(const struct accel *accel, const struct job_key *key)
     return accel->index.pools[key->demand->pool].spot_mgpus > 0;
 }
 
-/* Does the bound of one try reach the pool? `basis` says which slots it counts or lists. */
-static bool try_climbs(const struct fit_class *fit, struct bound_basis basis,
-                       const struct victim_try *plan)
+/* A class that is not listed has not failed before, and will most likely start now. */
+static struct bound_basis basis_of(const struct accel *accel,
+                                   const struct equivalence_class *job_class)
 {
-    const struct quota_state *own = fit->key->quota;
-    struct offer_summary summary = {.mgpus = fit->summary.mgpus};
-    struct fit_bound bound;
+    struct bound_basis basis = accel->tree.basis;
 
-    if (plan->rule)
-        fit_class_add_victims(fit, plan->rule, summary.victims);
-    if (summary.victims[ZONE_CLAIMED])
-        basis.claimant = plan->claimant;
-    if (plan->has_shared_list)
-        fit_class_add_victims(fit, NULL, summary.victims);
-    node_index_refresh(basis.nodes);
-    return fit_bound_begin(&bound, &basis, own, &summary, fit->key->is_exempt) &&
-           fit_bound_climb(&bound, &basis, own->parent);
+    basis.is_passing = !accel->offered.notes.items[job_class->id]->link;
+    return basis;
 }
 
 bool accel_try_may_succeed(struct accel *accel, const struct equivalence_class *job_class,
                            const struct victim_try *plan)
 {
-    const struct fit_class *fit = fit_of(accel, job_class);
-    struct bound_basis basis = accel->tree.basis;
+    struct fit_class *fit = fit_of(accel, job_class);
+    struct bound_basis basis = basis_of(accel, job_class);
     bool has_candidates = plan->rule || accel_has_spot_jobs(accel, fit->key) ||
-                          (plan->has_shared_list && fit->summary.victims[ZONE_OWN_QUOTA] |
-                                                        fit->summary.victims[ZONE_BELOW] |
-                                                        fit->summary.victims[ZONE_SIBLINGS]);
+                          (plan->has_shared_list && fit_class_has_shared_victims(fit));
 
-    basis.size = &fit->size;
-    if (has_candidates && try_climbs(fit, basis, plan))
-        return true;
-    accel->acceleration->fired[ACCEL_HOPELESS_TRY]++;
-    return false;
+    node_index_refresh(accel->nodes);
+    if (!has_candidates || !fit_class_try_climbs(fit, basis, plan)) {
+        accel->acceleration->fired[ACCEL_HOPELESS_TRY]++;
+        return false;
+    }
+
+    bool has_failed = failed_tries_include(fit, basis, plan);
+    accel->acceleration->fired[ACCEL_FAILED_TRY] += has_failed;
+    return !has_failed;
+}
+
+void accel_try_could_not_place(struct accel *accel, const struct equivalence_class *job_class,
+                               const struct victim_try *plan)
+{
+    failed_tries_note(&accel->fits, fit_of(accel, job_class), basis_of(accel, job_class), plan);
 }
 
 void accel_read_spot_jobs(struct accel *accel, const struct job_key *key,
@@ -311,31 +314,12 @@ void accel_read_candidates(struct accel *accel, const struct equivalence_class *
     accel->acceleration->fired[ACCEL_VICTIM_INDEX]++;
 }
 
-/* Any victim might make room for a worker of less than a GPU, as it would for a slot of one. */
-static void price_nodes_for(struct accel *accel, const struct fit_class *fit,
-                            const struct victim_try *plan, int64_t worker_mgpus,
-                            node_prices *prices)
-{
-    struct size_class size = fit->size;
-    struct bound_basis basis = accel->tree.basis;
-
-    size.slot = worker_mgpus < GPU_MGPUS
-                    ? (struct slot){.gpus = 1}
-                    : slot_of_worker(fit->key->quota->pool->config, fit->key->demand, worker_mgpus);
-    basis.size = &size;
-    basis.prices = prices;
-    try_climbs(fit, basis, plan);
-}
-
 void accel_price_nodes(struct accel *accel, const struct equivalence_class *job_class,
                        const struct victim_try *plan, node_prices *prices)
 {
-    const struct fit_class *fit = fit_of(accel, job_class);
-    const struct gang *gang = &fit->key->demand->gang;
+    struct node_survey survey = {.prices = prices, .id = ++accel->survey_count};
 
-    price_nodes_for(accel, fit, plan, gang->worker_mgpus, prices);
-    if (gang->rest_mgpus)
-        price_nodes_for(accel, fit, plan, gang->rest_mgpus, prices);
+    fit_class_survey_nodes(fit_of(accel, job_class), accel->tree.basis, plan, &survey);
     accel->acceleration->fired[ACCEL_FEW_NODES]++;
 }
 

@@ -23,8 +23,9 @@ void class_reader_add_unfiltered(struct class_reader *reader, struct class_note 
 }
 
 /* The bound of a fit class is worked out once for each version of its pool. */
-static bool may_start(struct class_reader *reader, struct fit_class *fit, uint64_t version)
+static bool may_start(struct class_reader *reader, const struct class_note *note, uint64_t version)
 {
+    struct fit_class *fit = note->fit;
     struct bound_basis basis = reader->tree->basis;
     const struct quota_state *own = fit->key->quota;
     struct fit_bound bound;
@@ -32,6 +33,7 @@ static bool may_start(struct class_reader *reader, struct fit_class *fit, uint64
     if (fit->failed_version == version || fit->passed_version == version)
         return fit->failed_version != version;
     basis.size = &fit->size;
+    basis.is_passing = !note->link;
     if (!fit_bound_begin(&bound, &basis, own, &fit->summary, fit->key->is_exempt) ||
         !fit_bound_climb(&bound, &basis, own->parent)) {
         fit->failed_version = version;
@@ -48,8 +50,8 @@ void class_reader_add_class(struct class_reader *reader, struct class_note *note
 
     if (!fit_now(key)) {
         node_index_refresh(reader->tree->basis.nodes);
-        if (!may_start(reader, offered_fit_class(reader->tree->offered, note),
-                       class_reader_version(reader, key->quota->pool)))
+        offered_fit_class(reader->tree->offered, note);
+        if (!may_start(reader, note, class_reader_version(reader, key->quota->pool)))
             return;
     }
     class_reader_add_unfiltered(reader, note, 0);
@@ -94,7 +96,7 @@ static void add_own_classes(struct class_reader *reader, const struct quota_stat
     if (!(own->sizes >> size_class & 1))
         return;
     for (struct class_note *note = own->lists[size_class]->first; note; note = note->next)
-        if (may_start(reader, note->fit, version))
+        if (may_start(reader, note, version))
             class_reader_add_unfiltered(reader, note, note->fit->level_rank + note->fixed_rank);
 }
 

@@ -72,19 +72,21 @@ static void count_slots(struct fit_bound *bound, const struct bound_basis *basis
         .over_size_outside =
             quota->parent ? bound->over_size | bound->claimable | bound->over_share : 0,
         .slot = basis->size->slot};
-    struct branch_filter filter = {victims->over_share.kinds & ~victims->claimed,
-                                   victims->over_share.branches};
+    struct branch_filter filter = victims->over_share;
 
-    if (basis->prices)
-        node_index_add_prices(basis->nodes, &query, filter, basis->prices);
+    filter.kinds &= ~victims->claimed;
+
+    if (basis->survey)
+        node_index_survey(basis->nodes, &query, &filter, basis->survey);
+    else if (basis->is_passing && !node_index_knows(basis->nodes, &query))
+        bound->slots = enough;
     else if (bound->slots < enough)
-        bound->slots = min64(enough, bound->slots + node_index_count(basis->nodes, &query, filter,
+        bound->slots = min64(enough, bound->slots + node_index_count(basis->nodes, &query, &filter,
                                                                      enough - bound->slots));
 }
 
 /* False if no job of the size class with this many GPUs or more can be placed as things are. */
-static bool may_be_placed(const struct placement *placement, const struct size_class *size,
-                          int64_t mgpus)
+static bool may_be_placed(struct placement *placement, const struct size_class *size, int64_t mgpus)
 {
     if (size->is_uniform)
         return placement_fits_gpus(placement, &size->sample);
@@ -102,10 +104,10 @@ static bool pass_pool(struct fit_bound *bound, const struct bound_basis *basis,
         (bound->victim_mgpus + spot_mgpus == 0 &&
          !may_be_placed(pool->placement, size, bound->mgpus)))
         return rule_out(basis, ACCEL_FIT_BOUND);
-    if (bound->slots >= size->slots && !basis->prices)
+    if (bound->slots >= size->slots && !basis->survey)
         return true;
 
-    int64_t lacking = basis->prices ? 0
+    int64_t lacking = basis->survey ? 0
                                     : size->slots - node_index_free_slots(basis->nodes, pool,
                                                                           size->slot, size->slots);
     if (victims->has_any || spot_mgpus > 0)
@@ -165,12 +167,12 @@ bool fit_bound_cross(struct fit_bound *bound, const struct bound_basis *basis,
 {
     const struct quota_victims *jobs = &basis->index->quotas[quota->id];
     struct level_victims victims = {.inside = bound->siblings, .claimed = bound->over_size};
+    uint64_t branches =
+        bound->over_share ? preemptible_branches_above(basis->index, quota, bound->standing) : 0;
 
-    if (bound->over_share)
-        victims.over_share.branches =
-            preemptible_branches_above(basis->index, quota, bound->standing);
-    if (victims.over_share.branches)
-        victims.over_share.kinds = bound->over_share;
+    if (branches)
+        victims.over_share = (struct branch_filter){bound->over_share, branches, bound->standing,
+                                                    basis->index->standings};
 
     int64_t shared_mgpus = usage_sum(&jobs->below, victims.inside);
     int64_t borrowed_mgpus =

@@ -35,8 +35,10 @@ struct bound_basis {
     const struct size_class *size;
     /* Optional. Only this quota may be the claimant for ZONE_CLAIMED, and it must be. */
     const struct quota_state *claimant;
-    /* Optional. In place of counting slots, list every node that has a gain. */
-    node_prices *prices;
+    /* Optional. In place of counting slots, survey every node that has a gain. */
+    struct node_survey *survey;
+    /* The question is not likely to come again, so the node index is not to learn a new query. */
+    bool is_passing;
 };
 
 struct fit_bound {

@@ -45,7 +45,7 @@ static void fill_key(struct fit_key *fit, const struct preemptible_index *index,
             continue;
         fit->rule_kinds[i] =
             rule_victim_kinds(rule, key, index->pools[key->quota->pool->id].present);
-        reads_priority |= !bound.reads_priority_no_further;
+        reads_priority |= !bound.reads_nothing_else;
         reads_more |= rule_ops(rule)->hooks.describe != NULL;
     }
     fit->job = reads_more ? *key
@@ -90,6 +90,43 @@ void fit_class_add_victims(const struct fit_class *fit, const struct policy *rul
         if (fit->rule_kinds[i] &&
             (rule ? &rules.items[i] == rule : !rule_ops(&rules.items[i])->own_tries))
             kinds[rule_bound(&rules.items[i]).zone] |= fit->rule_kinds[i];
+}
+
+bool fit_class_try_climbs(const struct fit_class *fit, struct bound_basis basis,
+                          const struct victim_try *plan)
+{
+    const struct quota_state *own = fit->key->quota;
+    struct offer_summary summary = {.mgpus = fit->summary.mgpus};
+    struct fit_bound bound;
+
+    if (!basis.size)
+        basis.size = &fit->size;
+    if (plan->rule)
+        fit_class_add_victims(fit, plan->rule, summary.victims);
+    if (summary.victims[ZONE_CLAIMED])
+        basis.claimant = plan->claimant;
+    if (plan->has_shared_list)
+        fit_class_add_victims(fit, NULL, summary.victims);
+    return fit_bound_begin(&bound, &basis, own, &summary, fit->key->is_exempt) &&
+           fit_bound_climb(&bound, &basis, own->parent);
+}
+
+/* Any victim might make room for a worker of less than a GPU, as it would for a slot of one. */
+void fit_class_survey_nodes(const struct fit_class *fit, struct bound_basis basis,
+                            const struct victim_try *plan, struct node_survey *survey)
+{
+    const struct demand *demand = fit->key->demand;
+    const int64_t workers_mgpus[] = {demand->gang.worker_mgpus, demand->gang.rest_mgpus};
+    struct size_class size = fit->size;
+
+    basis.size = &size;
+    basis.survey = survey;
+    for (size_t i = 0; i < COUNT_OF(workers_mgpus) && workers_mgpus[i] > 0; i++) {
+        size.slot = workers_mgpus[i] < GPU_MGPUS
+                        ? (struct slot){.gpus = 1}
+                        : slot_of_worker(fit->key->quota->pool->config, demand, workers_mgpus[i]);
+        fit_class_try_climbs(fit, basis, plan);
+    }
 }
 
 void fit_classes_free(struct fit_classes *fits)

@@ -19,6 +19,7 @@ struct fit_class {
     uint64_t failed_version; /* at which it last found no room */
     uint64_t passed_version; /* at which its bound last reached the pool, with `level_rank` */
     int64_t level_rank;
+    struct failed_try *failed_tries; /* by the depth of the claimant, or NULL; see failed_tries.h */
 };
 
 struct fit_classes {
@@ -40,6 +41,22 @@ struct fit_class *fit_class_of(struct fit_classes *fits, const struct job_key *k
  */
 void fit_class_add_victims(const struct fit_class *fit, const struct policy *rule,
                            kind_set kinds[ZONE_COUNT]);
+
+static inline bool fit_class_has_shared_victims(const struct fit_class *fit)
+{
+    const kind_set *victims = fit->summary.victims;
+
+    return victims[ZONE_OWN_QUOTA] | victims[ZONE_BELOW] | victims[ZONE_SIBLINGS];
+}
+
+/* Does the bound of one try reach the pool? */
+bool fit_class_try_climbs(const struct fit_class *fit, struct bound_basis basis,
+                          const struct victim_try *plan);
+
+/* If it does, survey the nodes on which the try might make room for one more of the job's workers.
+ */
+void fit_class_survey_nodes(const struct fit_class *fit, struct bound_basis basis,
+                            const struct victim_try *plan, struct node_survey *survey);
 
 void fit_classes_free(struct fit_classes *fits);
 

@@ -1,22 +1,24 @@
 #include "policy/accel/node_index.h"
 
-#define NO_FILTER ((struct branch_filter){0})
-#define LEAST_PATIENCE 32
+#define NO_FILTER (&(const struct branch_filter){0})
+#define PATIENCE_PER_ASK 16
+#define FILTERED_COUNTS_PER_PRUNING 8
 #define RECENT_BITS 10
 
 /* A query that has been asked, and a superset of the nodes that have a gain for it. */
 struct watch {
     struct node_query query;
-    uint64_t hash;
     bool counts_free; /* it counts the slots that are free, and not those that can be gained */
     bool has_too_few; /* a count fell short, and no change has been reported since */
-    uint32_t patience,
-        full_patience; /* how many more changed nodes it is shown before it is forgotten */
+    /* How many more changed nodes it is shown before it is forgotten. Each ask adds some, up to
+     * what it would cost to make the watch again.
+     */
+    uint32_t patience, most_patience;
+    uint32_t filtered_count;
     VEC(uint32_t) nodes;
 
-    /* The last count. It stays true until the pool's version rises. */
+    /* The last count, if it had no filter. It stays true until the pool's version rises. */
     uint64_t version;
-    struct branch_filter filter;
     int64_t slots, enough;
 
     uint64_t has_node[]; /* a bit for each node of the pool */
@@ -118,6 +120,7 @@ static void make_pending(struct node_index *index, struct pool_nodes *pool, uint
 void node_index_note_node(struct node_index *index, uint32_t pool, uint32_t node)
 {
     index->pools[pool].notes[node].is_read = false;
+    index->pools[pool].notes[node].clock = index->victims->clock;
     make_pending(index, &index->pools[pool], node);
 }
 
@@ -135,10 +138,11 @@ static const struct node_note *note_of(const struct node_index *index,
     return &pool->notes[node];
 }
 
-static int64_t slots_on(const struct watch *watch, const struct node_note *note)
+static int64_t slots_on(const struct watch *watch, const struct node_note *note,
+                        const struct branch_filter *filter)
 {
     return watch->counts_free ? slots_in(&note->free, &watch->query.slot)
-                              : node_note_gain(note, &watch->query, NO_FILTER);
+                              : node_note_gain(note, &watch->query, filter);
 }
 
 static void add_node(struct watch *watch, uint32_t node)
@@ -158,6 +162,16 @@ static void report_change(struct node_index *index, struct watch *watch)
     own->is_changed = true;
 }
 
+static inline uint64_t hash_of(const struct node_query *query)
+{
+    uint64_t kinds = query->own + 3 * query->inside + 5 * query->over_size_inside +
+                     7 * query->over_size_outside + 9 * query->outside;
+
+    return ((kinds * HASH_MULTIPLIER >> 32) + (uintptr_t)query->quota +
+            (uint64_t)(query->slot.gpus + query->slot.host.microcpus)) *
+           HASH_MULTIPLIER;
+}
+
 /* Before a watch is forgotten, whoever relies on its last count is told to count again. */
 static void lose_patience(struct node_index *index, struct quota_watches *own, size_t place)
 {
@@ -165,12 +179,12 @@ static void lose_patience(struct node_index *index, struct quota_watches *own, s
 
     if (watch->has_too_few) {
         report_change(index, watch);
-        watch->patience = LEAST_PATIENCE;
+        watch->patience = PATIENCE_PER_ASK;
         return;
     }
     index->pools[watch->query.quota->pool->id].watch_count--;
     own->watches.items[place] = own->watches.items[--own->watches.count];
-    index->recent[watch->hash >> (64 - RECENT_BITS)] = NULL;
+    index->recent[hash_of(&watch->query) >> (64 - RECENT_BITS)] = NULL;
     free_watch(watch);
     own->least_gpus = INT64_MAX;
     for (size_t i = 0; i < own->watches.count; i++)
@@ -188,7 +202,7 @@ static void show_node(struct node_index *index, struct quota_watches *own,
             continue;
         if (!watch->has_too_few) {
             add_node(watch, node);
-        } else if (slots_on(watch, note) > 0) {
+        } else if (slots_on(watch, note, NO_FILTER) > 0) {
             add_node(watch, node);
             report_change(index, watch);
         }
@@ -291,14 +305,14 @@ static void add_nodes_under(const struct node_index *index, struct watch *watch,
 }
 
 static struct watch *add_watch(struct node_index *index, const struct node_query *query,
-                               bool counts_free, uint64_t hash)
+                               bool counts_free)
 {
     struct quota_watches *own = &index->quotas[query->quota->id];
     uint32_t node_count = query->quota->pool->config->node_count;
     struct watch *watch =
         memory_zeroed(1, sizeof *watch + (node_count / 64 + 1) * sizeof(uint64_t));
 
-    *watch = (struct watch){.query = *query, .hash = hash, .counts_free = counts_free};
+    *watch = (struct watch){.query = *query, .counts_free = counts_free};
     vec_push(&own->watches, watch);
     own->least_gpus = min64(own->least_gpus, watch->query.slot.gpus);
     index->pools[query->quota->pool->id].watch_count++;
@@ -306,7 +320,7 @@ static struct watch *add_watch(struct node_index *index, const struct node_query
         add_nodes_under(index, watch, query->quota);
     for (uint32_t node = 0; !query->quota->parent && node < node_count; node++)
         add_node(watch, node);
-    watch->full_patience = LEAST_PATIENCE + (uint32_t)watch->nodes.count;
+    watch->most_patience = PATIENCE_PER_ASK * 4 + 4 * (uint32_t)watch->nodes.count;
     return watch;
 }
 
@@ -324,72 +338,74 @@ static inline bool is_watch_of(const struct watch *watch, const struct node_quer
            watch->counts_free == counts_free;
 }
 
-OUT_OF_LINE static struct watch *find_watch(struct node_index *index,
-                                            const struct node_query *query, bool counts_free,
-                                            uint64_t hash)
+/* NULL if there is none. */
+static inline struct watch *find_watch(struct node_index *index, const struct node_query *query,
+                                       bool counts_free)
 {
     const struct quota_watches *own = &index->quotas[query->quota->id];
+    struct watch **recent = &index->recent[hash_of(query) >> (64 - RECENT_BITS)];
 
+    if (*recent && is_watch_of(*recent, query, counts_free))
+        return *recent;
     for (size_t i = 0; i < own->watches.count; i++)
         if (is_watch_of(own->watches.items[i], query, counts_free))
-            return own->watches.items[i];
-    return add_watch(index, query, counts_free, hash);
+            return *recent = own->watches.items[i];
+    return NULL;
 }
 
-/* A watch is kept for about as long as it would take to make it again. */
+bool node_index_knows(struct node_index *index, const struct node_query *query)
+{
+    return find_watch(index, query, false) != NULL;
+}
+
 static inline struct watch *watch_of(struct node_index *index, const struct node_query *query,
                                      bool counts_free)
 {
-    uint64_t kinds = query->own + 3 * query->inside + 5 * query->over_size_inside +
-                     7 * query->over_size_outside + 9 * query->outside;
-    uint64_t hash = ((kinds * HASH_MULTIPLIER >> 32) + (uintptr_t)query->quota +
-                     (uint64_t)(query->slot.gpus + query->slot.host.microcpus)) *
-                    HASH_MULTIPLIER;
-    struct watch **recent = &index->recent[hash >> (64 - RECENT_BITS)];
+    struct watch *watch = find_watch(index, query, counts_free);
 
-    if (!*recent || !is_watch_of(*recent, query, counts_free))
-        *recent = find_watch(index, query, counts_free, hash);
-    (*recent)->patience = (*recent)->full_patience;
-    return *recent;
+    if (!watch)
+        watch = add_watch(index, query, counts_free);
+    watch->patience = (uint32_t)min64(watch->patience + PATIENCE_PER_ASK, watch->most_patience);
+    return watch;
 }
 
-/* Drop the nodes that have no gain, newest first, until the others have `enough`. `prices` may be
+/* Go through the nodes, newest first, until they have `enough`, and drop those that have no gain.
+ * With a filter that takes a second look at each, so it is done only now and then. `survey` may be
  * NULL.
  */
 static int64_t count_slots(const struct node_index *index, struct watch *watch,
-                           struct branch_filter filter, int64_t enough, node_prices *prices)
+                           const struct branch_filter *filter, int64_t enough,
+                           struct node_survey *survey)
 {
     const struct pool_nodes *pool = &index->pools[watch->query.quota->pool->id];
+    bool prunes = filter->kinds && ++watch->filtered_count % FILTERED_COUNTS_PER_PRUNING == 0;
     int64_t slots = 0;
 
     for (size_t i = watch->nodes.count; slots < enough && i-- > 0;) {
         uint32_t node = watch->nodes.items[i];
         const struct node_note *note = note_of(index, pool, node);
-        int64_t gain = slots_on(watch, note);
+        int64_t gain = slots_on(watch, note, filter);
 
-        if (gain == 0) {
+        slots += gain;
+        if (gain > 0 && survey)
+            node_note_survey(note, node, &watch->query, filter, survey);
+        if (gain == 0 && (!filter->kinds || (prunes && slots_on(watch, note, NO_FILTER) == 0))) {
             watch->has_node[node / 64] &= ~bit_of(node % 64);
             watch->nodes.items[i] = watch->nodes.items[--watch->nodes.count];
-        } else if (filter.kinds) {
-            gain = node_note_gain(note, &watch->query, filter);
         }
-        if (prices && gain > 0)
-            node_note_add_prices(note, node, &watch->query, filter, prices);
-        slots += gain;
     }
     return slots;
 }
 
 static int64_t recall_slots(const struct node_index *index, struct watch *watch,
-                            struct branch_filter filter, int64_t enough)
+                            const struct branch_filter *filter, int64_t enough)
 {
     uint64_t version = watch->query.quota->pool->version;
 
     if (watch->version != version || (watch->slots >= watch->enough && watch->slots < enough) ||
-        watch->filter.kinds != filter.kinds || watch->filter.branches != filter.branches) {
+        filter->kinds) {
         watch->slots = count_slots(index, watch, filter, enough, NULL);
-        watch->version = version;
-        watch->filter = filter;
+        watch->version = filter->kinds ? 0 : version;
         watch->enough = enough;
     }
     watch->has_too_few |= watch->slots < enough;
@@ -408,13 +424,13 @@ int64_t node_index_free_slots(struct node_index *index, const struct pool_state 
 }
 
 int64_t node_index_count(struct node_index *index, const struct node_query *query,
-                         struct branch_filter filter, int64_t enough)
+                         const struct branch_filter *filter, int64_t enough)
 {
     return recall_slots(index, watch_of(index, query, false), filter, enough);
 }
 
-void node_index_add_prices(struct node_index *index, const struct node_query *query,
-                           struct branch_filter filter, node_prices *prices)
+void node_index_survey(struct node_index *index, const struct node_query *query,
+                       const struct branch_filter *filter, struct node_survey *survey)
 {
-    count_slots(index, watch_of(index, query, false), filter, INT64_MAX, prices);
+    count_slots(index, watch_of(index, query, false), filter, INT64_MAX, survey);
 }

@@ -35,10 +35,13 @@ int64_t node_index_free_slots(struct node_index *index, const struct pool_state 
  * victims. The count may stop at `enough`.
  */
 int64_t node_index_count(struct node_index *index, const struct node_query *query,
-                         struct branch_filter filter, int64_t enough);
+                         const struct branch_filter *filter, int64_t enough);
 
-/* Add the nodes that such a count finds, as node_note_add_prices does. */
-void node_index_add_prices(struct node_index *index, const struct node_query *query,
-                           struct branch_filter filter, node_prices *prices);
+/* Add all the nodes that such a count finds to a survey. */
+void node_index_survey(struct node_index *index, const struct node_query *query,
+                       const struct branch_filter *filter, struct node_survey *survey);
+
+/* Does it remember this query? If not, the first count takes time in proportion to the nodes. */
+bool node_index_knows(struct node_index *index, const struct node_query *query);
 
 #endif

@@ -8,6 +8,7 @@ static struct occupant occupant_of(const struct preemptible_index *victims, stru
     const struct quota_state *quota = allocation->attempt.is_spot ? pool->root : allocation->quota;
     struct occupant occupant = {
         .owner = &victims->quotas[quota->id],
+        .job = victims->jobs.items[allocation->id],
         .allocation = allocation,
         .reach = quota,
         .quota_id = quota->quota_id,
@@ -69,18 +70,22 @@ static bool is_within(const struct occupant *occupant, const struct quota_state 
     return quota->quota_id <= occupant->quota_id && occupant->quota_id < quota->quota_end;
 }
 
-static bool is_in_branches(const struct occupant *occupant, const struct quota_state *quota,
-                           uint64_t branches)
+static bool passes_filter(const struct occupant *occupant, const struct quota_state *quota,
+                          const struct branch_filter *filter)
 {
     const struct quota_victims *branch = occupant->owner;
 
     while (branch->quota->parent != quota)
         branch = branch->parent;
-    return branch->branch_bit & branches;
+    return branch->branch_bit & filter->branches &&
+           standing_at_most(filter->standings, branch->quota,
+                            quota_change_at_mgpus(occupant->owner->quota,
+                                                  -occupant->allocation->mgpus, branch->quota)) >=
+               filter->standing;
 }
 
 static inline bool is_victim(const struct occupant *occupant, const struct node_query *query,
-                             struct branch_filter filter)
+                             const struct branch_filter *filter)
 {
     const struct quota_state *quota = query->quota, *reach = occupant->owner->over_reach;
     bool is_over_size = reach && quota_state_contains(reach, quota);
@@ -93,8 +98,8 @@ static inline bool is_victim(const struct occupant *occupant, const struct node_
         kinds |= query->outside && is_within(occupant, quota->parent) ? query->outside : 0;
     } else if (is_over_size) {
         kinds |= query->over_size_inside;
-        if (filter.kinds && !is_in_branches(occupant, quota, filter.branches))
-            kinds &= ~filter.kinds;
+        if (filter->kinds && !passes_filter(occupant, quota, filter))
+            kinds &= ~filter->kinds;
         kinds |= query->inside;
     } else {
         kinds |= query->inside;
@@ -104,7 +109,7 @@ static inline bool is_victim(const struct occupant *occupant, const struct node_
 
 /* The highest priorities are the least likely to be victims, so they are looked at first. */
 int64_t node_note_gain(const struct node_note *note, const struct node_query *query,
-                       struct branch_filter filter)
+                       const struct branch_filter *filter)
 {
     struct slot room = {note->most_gpus, note->free.host};
     bool has_victim_inside = false;
@@ -123,21 +128,23 @@ int64_t node_note_gain(const struct node_note *note, const struct node_query *qu
                              : 0;
 }
 
-static void add_other_nodes(const struct occupant *occupant, node_prices *prices)
+static void add_other_nodes(const struct occupant *occupant, struct node_survey *survey)
 {
     const struct footprint *footprint = &occupant->allocation->footprint;
 
+    if (occupant->job->survey == survey->id)
+        return;
+    occupant->job->survey = survey->id;
     for (size_t i = 0; i < footprint->count; i++)
-        vec_push(prices, (struct node_price){kind_priority(occupant->kind), footprint->mgpus,
-                                             footprint->items[i].node});
+        vec_push(survey->prices, (struct node_price){kind_priority(occupant->kind),
+                                                     footprint->mgpus, footprint->items[i].node});
 }
 
 /* The top priority is at least that at which the victims, lowest first, have enough GPUs. The GPUs
  * are at least those of the victims without which the others do not have enough.
  */
-void node_note_add_prices(const struct node_note *note, uint32_t node,
-                          const struct node_query *query, struct branch_filter filter,
-                          node_prices *prices)
+static void add_prices(const struct node_note *note, uint32_t node, const struct node_query *query,
+                       const struct branch_filter *filter, struct node_survey *survey)
 {
     int64_t lacking_gpus =
         (slots_in(&note->free, &query->slot) + 1) * query->slot.gpus - note->free.gpus;
@@ -154,7 +161,7 @@ void node_note_add_prices(const struct node_note *note, uint32_t node,
         victim_gpus += occupant->held.gpus;
         least_mgpus = min64(least_mgpus, occupant->allocation->mgpus);
         if (occupant->allocation->footprint.count > 1)
-            add_other_nodes(occupant, prices);
+            add_other_nodes(occupant, survey);
     }
     for (size_t i = 0; i < note->occupants.count; i++) {
         const struct occupant *occupant = &note->occupants.items[i];
@@ -163,5 +170,16 @@ void node_note_add_prices(const struct node_note *note, uint32_t node,
             occupant->allocation->footprint.count == 1 && is_victim(occupant, query, filter))
             needed_mgpus += occupant->allocation->mgpus;
     }
-    vec_push(prices, (struct node_price){top_priority, max64(least_mgpus, needed_mgpus), node});
+    vec_push(survey->prices,
+             (struct node_price){top_priority, max64(least_mgpus, needed_mgpus), node});
+}
+
+void node_note_survey(const struct node_note *note, uint32_t node, const struct node_query *query,
+                      const struct branch_filter *filter, struct node_survey *survey)
+{
+    survey->node_count++;
+    if (note->clock > survey->newest_clock)
+        survey->newest_clock = note->clock;
+    if (survey->prices)
+        add_prices(note, node, query, filter, survey);
 }

@@ -12,6 +12,7 @@
 /* A preemptible job's GPUs on one node. A spot job belongs to the root. */
 struct occupant {
     const struct quota_victims *owner;
+    struct preemptible_job *job;
     const struct allocation *allocation;
     /* The highest quota within which it can be taken even if it is not over size. */
     const struct quota_state *reach;
@@ -24,6 +25,7 @@ struct node_note {
     VEC(struct occupant) occupants; /* lowest priority first */
     struct slot free;
     int64_t most_gpus; /* that would be free with every occupant gone */
+    uint64_t clock;    /* the index's, at its last change */
     bool is_read;      /* clear it when the node changes */
     bool is_pending;   /* for node_index.c */
 };
@@ -39,10 +41,14 @@ struct node_query {
     struct slot slot;
 };
 
-/* Narrows a query: of its `over_size_inside`, some kinds count only in some branches. */
+/* Narrows a query. Of its `over_size_inside`, some kinds count only if the child of the query's
+ * quota under which they run would have at least this standing without them.
+ */
 struct branch_filter {
     kind_set kinds;
-    uint64_t branches; /* as preemptible_branches_above gives them */
+    uint64_t branches; /* a superset of those children, from preemptible_branches_above */
+    double standing;
+    const struct standings *standings;
 };
 
 /* What it costs to win a node. The members are compared in this order. */
@@ -53,6 +59,14 @@ struct node_price {
 };
 
 typedef VEC(struct node_price) node_prices;
+
+/* What is gathered from the nodes that have a gain. */
+struct node_survey {
+    size_t node_count;
+    uint64_t newest_clock; /* of the last change to any of them */
+    node_prices *prices;   /* or NULL */
+    uint64_t id;           /* with `prices`: a number that no other survey has */
+};
 
 /* Bring a note up to date. No what-if may be under way. */
 void node_note_read(struct node_note *note, const struct preemptible_index *victims,
@@ -65,13 +79,12 @@ int64_t slots_in(const struct slot *room, const struct slot *slot);
  * since a quota above then counts that node.
  */
 int64_t node_note_gain(const struct node_note *note, const struct node_query *query,
-                       struct branch_filter filter);
+                       const struct branch_filter *filter);
 
-/* For a node that has a gain, add the least that it can cost. If a victim also has workers on other
- * nodes, add those nodes too, since evicting it from them frees its GPUs here.
+/* Add a node that has a gain to a survey. Its price is the least that it can cost. If a victim also
+ * has workers on other nodes, those get a price too, since evicting it there frees its GPUs here.
  */
-void node_note_add_prices(const struct node_note *note, uint32_t node,
-                          const struct node_query *query, struct branch_filter filter,
-                          node_prices *prices);
+void node_note_survey(const struct node_note *note, uint32_t node, const struct node_query *query,
+                      const struct branch_filter *filter, struct node_survey *survey);
 
 #endif

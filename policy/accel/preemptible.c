@@ -109,6 +109,9 @@ void preemptible_update_path(struct preemptible_index *index, const struct quota
     for (struct quota_victims *victims = &index->quotas[quota->id]; victims->parent;
          victims = victims->parent) {
         victims->victim_standing = NAN;
+        if (!victims->is_over_size && !quota_is_over_size(victims->quota))
+            continue;
+        victims->parent->borrowers_clock = index->clock;
         if (victims->is_over_size != quota_is_over_size(victims->quota))
             flip_over_size(index, victims);
     }

@@ -30,6 +30,7 @@ struct preemptible_job {
     uint64_t youth;
     struct allocation *allocation; /* NULL while it is not in the index */
     unsigned kind;
+    uint64_t survey; /* the last in which its nodes were priced; for node_notes.c */
 };
 
 /* The preemptible ordinary jobs of one quota, or the preemptible spot jobs of a pool. */
@@ -47,7 +48,8 @@ struct quota_victims {
      * itself. Only preemptible_next_widened brings this up to date.
      */
     const struct quota_state *over_reach;
-    kind_set armed;      /* whom a rule of its own or of a child can take anywhere below it */
+    uint64_t borrowers_clock; /* of the last change under a child that is or was over size */
+    kind_set armed;           /* whom a rule of its own or of a child can take anywhere below it */
     uint64_t branch_bit; /* its place among its siblings; the 64th and later share the last bit */
     double victim_standing; /* victim_standing_at_most, or NAN until that is next asked */
     struct preemptible_jobs own;
@@ -71,6 +73,7 @@ struct preemptible_index {
     struct pool_victims *pools;         /* by pool */
     VEC(struct preemptible_job *) jobs; /* by the allocation's id */
     VEC(struct quota_victims *) flipped, widened;
+    uint64_t clock; /* rises with every change of an allocation, a quota or a node */
     struct arena arena;
 };
 

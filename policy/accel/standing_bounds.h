@@ -20,6 +20,13 @@ static inline double standing_at_least(const struct standings *standings,
     return (double)standing.excess / (double)standing.weight_ppm * (1 - 1e-9);
 }
 
+/* No less than that. */
+static inline double standing_at_most(const struct standings *standings,
+                                      const struct quota_state *quota, int64_t mgpus)
+{
+    return standing_at_least(standings, quota, mgpus) * (1 + 1e-8);
+}
+
 /* No less than a branch's standing would be without one of its jobs, which has at least
  * `least_mgpus`. It is negative if the branch is not over size.
  */
@@ -29,8 +36,7 @@ static inline double victim_standing_at_most(const struct standings *standings,
     if (branch->settled_mgpus <= branch->size_mgpus)
         return -1;
     /* What the quotas below keep can hide a part of the job. */
-    return standing_at_least(standings, branch, branch->first_child ? 0 : -least_mgpus) *
-           (1 + 1e-8);
+    return standing_at_most(standings, branch, branch->first_child ? 0 : -least_mgpus);
 }
 
 #endif

@@ -109,7 +109,7 @@ static void cubes_toggle(struct placement *placement, const struct piece *piece)
     set_cube(self, piece->node, cube);
 }
 
-static bool cubes_fits(const struct placement *placement, const struct gang *gang)
+static bool cubes_fits(struct placement *placement, const struct gang *gang)
 {
     const struct cubes *self = (const struct cubes *)placement;
     int64_t hosts = gang->worker_mgpus / HOST_MGPUS;
@@ -168,7 +168,7 @@ static int64_t cubes_set_health(struct placement *placement, uint32_t node,
     return (count_bits(cube.unusable_hosts) - hosts_before) * HOST_MGPUS;
 }
 
-static int64_t cubes_largest_mgpus(const struct placement *placement)
+static int64_t cubes_largest_mgpus(struct placement *placement)
 {
     const struct cubes *self = (const struct cubes *)placement;
 

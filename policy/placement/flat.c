@@ -1,13 +1,13 @@
 /* A flat pool has only a count of free GPUs, which policy/placement.c keeps. */
 #include "policy/placement.h"
 
-static bool flat_fits(const struct placement *placement, const struct gang *gang)
+static bool flat_fits(struct placement *placement, const struct gang *gang)
 {
     (void)placement, (void)gang;
     return true;
 }
 
-static int64_t flat_largest_mgpus(const struct placement *placement)
+static int64_t flat_largest_mgpus(struct placement *placement)
 {
     return placement->free_mgpus;
 }

@@ -10,8 +10,8 @@
  */
 #include <assert.h>
 
+#include "base/arena.h"
 #include "base/bitset.h"
-#include "base/slab.h"
 #include "base/treap.h"
 #include "base/units.h"
 #include "policy/placement.h"
@@ -24,10 +24,12 @@ struct node {
     bool is_changed;
 };
 
-/* A partly used GPU. */
+/* A GPU of which a part has been used. It has a room of GPU_MGPUS while that is not so. */
 struct shared_gpu {
     struct treap_node by_room; /* room << 32 | its number in the pool */
     struct piece room;
+    uint32_t gpu;
+    bool is_listed, is_changed;
 };
 
 struct nodes {
@@ -43,8 +45,9 @@ struct nodes {
     int64_t free_gpus;
     uint32_t gpu_count;
     struct shared_gpu **shared; /* by GPU, once there has been one */
-    struct treap by_room;
-    struct slab slab;
+    struct treap by_room;       /* those that are partly used, as of the last list_changed_gpus */
+    VEC(struct shared_gpu *) changed_gpus;
+    struct arena arena;
 };
 
 static uint64_t key_of(const struct nodes *self, int64_t free_gpus, uint32_t node)
@@ -112,20 +115,36 @@ static void add_room(struct nodes *self, const struct piece *piece, int64_t mgpu
         self->shared = memory_zeroed(self->gpu_count, sizeof *self->shared);
 
     struct shared_gpu *shared = self->shared[gpu];
-    if (shared) {
-        treap_remove(&self->by_room, &shared->by_room);
-    } else {
-        shared = self->shared[gpu] = slab_take(&self->slab, sizeof *shared);
+    if (!shared) {
+        shared = self->shared[gpu] = arena_alloc(&self->arena, 1, sizeof *shared);
         shared->room = (struct piece){piece->node, piece->word, piece->units, GPU_MGPUS};
-        take_whole(self, piece);
+        shared->gpu = gpu;
     }
+    if (shared->room.mgpus == GPU_MGPUS)
+        take_whole(self, piece);
     shared->room.mgpus += mgpus;
-    if (shared->room.mgpus < GPU_MGPUS) {
-        treap_add(&self->by_room, &shared->by_room, (uint64_t)shared->room.mgpus << 32 | gpu, 0);
-    } else {
+    if (shared->room.mgpus == GPU_MGPUS)
         give_whole(self, piece);
-        slab_give(&self->slab, shared);
-        self->shared[gpu] = NULL;
+    if (!shared->is_changed)
+        vec_push(&self->changed_gpus, shared);
+    shared->is_changed = true;
+}
+
+/* As list_changed. A GPU that is full has no room, and is not listed either. */
+static void list_changed_gpus(struct nodes *self)
+{
+    while (self->changed_gpus.count > 0) {
+        struct shared_gpu *shared = self->changed_gpus.items[--self->changed_gpus.count];
+        uint64_t key = (uint64_t)shared->room.mgpus << 32 | shared->gpu;
+
+        shared->is_changed = false;
+        if (shared->is_listed && shared->by_room.key == key)
+            continue;
+        if (shared->is_listed)
+            treap_remove(&self->by_room, &shared->by_room);
+        shared->is_listed = shared->room.mgpus > 0 && shared->room.mgpus < GPU_MGPUS;
+        if (shared->is_listed)
+            treap_add(&self->by_room, &shared->by_room, key, 0);
     }
 }
 
@@ -169,10 +188,11 @@ static uint32_t nodes_free_gpus(const struct placement *placement, uint32_t node
     return ((const struct nodes *)placement)->nodes[node].free_gpus;
 }
 
-static bool holds_fractions(const struct nodes *self, int64_t workers, int64_t mgpus,
-                            int64_t free_gpus)
+static bool holds_fractions(struct nodes *self, int64_t workers, int64_t mgpus, int64_t free_gpus)
 {
     workers -= free_gpus * (GPU_MGPUS / mgpus);
+    if (workers > 0)
+        list_changed_gpus(self);
     for (const struct treap_node *gpu = self->by_room.last; gpu && workers > 0;
          gpu = treap_previous(gpu)) {
         int64_t room_mgpus = (int64_t)(gpu->key >> 32);
@@ -185,9 +205,9 @@ static bool holds_fractions(const struct nodes *self, int64_t workers, int64_t m
 }
 
 /* If a gang has a smaller last worker, each of its other workers fills a whole node. */
-static bool nodes_fits(const struct placement *placement, const struct gang *gang)
+static bool nodes_fits(struct placement *placement, const struct gang *gang)
 {
-    const struct nodes *self = (const struct nodes *)placement;
+    struct nodes *self = (struct nodes *)placement;
     int64_t gpus = gang->worker_mgpus / GPU_MGPUS;
 
     if (gpus == 0)
@@ -223,9 +243,9 @@ static uint32_t find_node(struct nodes *self, int64_t gpus, struct host host)
 }
 
 /* The best partly used GPU, or NULL. */
-static const struct shared_gpu *find_shared(const struct nodes *self, int64_t mgpus,
-                                            struct host host)
+static const struct shared_gpu *find_shared(struct nodes *self, int64_t mgpus, struct host host)
 {
+    list_changed_gpus(self);
     for (const struct treap_node *found = treap_from(&self->by_room, (uint64_t)mgpus << 32); found;
          found = treap_next(found))
         if (has_host(self, owner_of(found, struct shared_gpu, by_room)->room.node, host))
@@ -284,12 +304,13 @@ static int64_t nodes_set_health(struct placement *placement, uint32_t node,
     return (is_down ? GPU_MGPUS : -GPU_MGPUS) * gpus;
 }
 
-static int64_t nodes_largest_mgpus(const struct placement *placement)
+static int64_t nodes_largest_mgpus(struct placement *placement)
 {
-    const struct nodes *self = (const struct nodes *)placement;
+    struct nodes *self = (struct nodes *)placement;
 
     if (self->most_free_gpus > 0)
         return self->most_free_gpus * GPU_MGPUS;
+    list_changed_gpus(self);
     return self->by_room.last ? (int64_t)(self->by_room.last->key >> 32) : 0;
 }
 
@@ -303,7 +324,8 @@ static void nodes_destroy(struct placement *placement)
     free(self->with_free);
     free(self->changed);
     free(self->shared);
-    slab_free(&self->slab);
+    free(self->changed_gpus.items);
+    arena_free(&self->arena);
     free(self);
 }
 

@@ -23,7 +23,7 @@ static struct victim_bound bound(const struct policy *rule)
 {
     return (struct victim_bound){ZONE_BELOW,
                                  .spares_descendants = !policy_number(rule, DESCENDANTS),
-                                 .reads_priority_no_further = true};
+                                 .reads_nothing_else = true};
 }
 
 const struct preempt_ops child_level_rule = {

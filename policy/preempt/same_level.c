@@ -45,7 +45,7 @@ static struct victim_bound bound(const struct policy *rule)
 {
     return (struct victim_bound){ZONE_SIBLINGS,
                                  .spares_descendants = !policy_number(rule, DESCENDANTS),
-                                 .reads_priority_no_further = true};
+                                 .reads_nothing_else = true};
 }
 
 const struct preempt_ops same_level_rule = {
