@@ -8,17 +8,22 @@ static const struct order_ops *order_of(const struct scheduling *scheduling)
     return (const struct order_ops *)scheduling->order->settings->spec;
 }
 
-struct offer offer_of_entry(struct queue_entry *entry)
+struct offer offer_of_key(const struct queue *queue, const struct job_key *key, int64_t fixed_rank)
 {
-    const struct job_key *key = &entry->job_class->key;
-    const struct queue *queue = entry->job_class->queue;
-    struct offer offer = {.entry = entry,
-                          .key = key,
-                          .borrowed_levels = fit_borrowed_levels(key),
-                          .fixed_rank = entry_fixed_rank(entry)};
+    struct offer offer = {
+        .key = key, .borrowed_levels = fit_borrowed_levels(key), .fixed_rank = fixed_rank};
 
     if (queue->ops && queue->ops->rank_term)
         offer.queue_term = queue->ops->rank_term(queue->policy, key);
+    return offer;
+}
+
+struct offer offer_of_entry(struct queue_entry *entry)
+{
+    struct offer offer =
+        offer_of_key(entry->job_class->queue, &entry->job_class->key, entry_fixed_rank(entry));
+
+    offer.entry = entry;
     return offer;
 }
 

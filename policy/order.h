@@ -34,12 +34,17 @@ _Static_assert(MAX_POOLS <= 1 << PREFERENCE_BITS, "a pool's place must fit its b
 /* The part of a rank that does not depend on the cluster's state, least first: highest priority,
  * earliest submit, input order, and the pool's place in the job's list.
  */
+static inline int64_t fixed_rank_of(const struct job_key *key, int64_t job, uint32_t preference)
+{
+    return (MAX_PRIORITY - key->queue_priority) * RANKS_PER_PRIORITY +
+           (job << PREFERENCE_BITS | preference);
+}
+
 static inline int64_t entry_fixed_rank(const struct queue_entry *entry)
 {
     int64_t job = (int64_t)(entry->in_class.key & ((UINT64_C(1) << JOB_ID_BITS) - 1));
 
-    return (MAX_PRIORITY - entry->job_class->key.queue_priority) * RANKS_PER_PRIORITY +
-           (job << PREFERENCE_BITS | entry->preference);
+    return fixed_rank_of(&entry->job_class->key, job, entry->preference);
 }
 
 /* The number by which the accelerators sort offers. */
@@ -69,6 +74,9 @@ static inline int64_t offer_horizon_by_priority(const struct offer *offer)
 
 /* The offer of an entry, as the cluster stands now. */
 struct offer offer_of_entry(struct queue_entry *entry);
+
+/* The same for a job that has no entry yet. */
+struct offer offer_of_key(const struct queue *queue, const struct job_key *key, int64_t fixed_rank);
 
 /* The whole rank: ordinary offers by the run's order, and then spot offers by priority. */
 int offers_compare(const struct scheduling *scheduling, const struct offer *a,

@@ -107,6 +107,9 @@ struct scheduler_ops {
     /* Optional. Could it run there only as a spot job? That answer too must never change. */
     bool (*is_spot_only)(struct scheduler *scheduler, const struct job_state *job, uint32_t demand);
 
+    /* Optional. A job with this demand will soon arrive, so what it needs may be prefetched. */
+    void (*prefetch_demand)(const struct scheduler *scheduler, uint32_t demand);
+
     /* A job arrives or returns; it leaves its queue, to start or to end. */
     void (*job_queued)(struct scheduler *scheduler, struct job_state *job);
     void (*job_dequeued)(struct scheduler *scheduler, struct job_state *job);

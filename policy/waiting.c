@@ -2,8 +2,6 @@
 
 #include "policy/queue_ops.h"
 
-#define SORT_KEY_BITS 32
-
 struct waiting *waiting_create(const struct cluster *cluster)
 {
     struct waiting *waiting = memory_zeroed(1, sizeof *waiting);
@@ -88,8 +86,6 @@ void waiting_add(struct waiting *waiting, struct equivalence_class *job_class,
                  struct job_state *job, uint32_t demand, const struct queue_place *place)
 {
     struct queue_entry *entry = slab_take(&waiting->entries, sizeof *entry);
-    uint64_t order =
-        (uint64_t)(MAX_PRIORITY - job_class->key.queue_priority) << SORT_KEY_BITS | place->sort_key;
 
     entry->job = job;
     entry->job_class = job_class;
@@ -100,7 +96,7 @@ void waiting_add(struct waiting *waiting, struct equivalence_class *job_class,
     job->queued = entry;
     waiting->entry_count++;
     job_class->entry_count++;
-    treap_add(&job_class->entries, &entry->in_class, order << JOB_ID_BITS | job->id, place->end);
+    treap_add(&job_class->entries, &entry->in_class, place_in_queue(place, job), place->end);
     if (class_first(job_class) == entry)
         update_class(waiting, job_class);
 }

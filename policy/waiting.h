@@ -72,6 +72,14 @@ struct equivalence_class *waiting_remove(struct waiting *waiting, struct job_sta
 
 void waiting_set_held(struct waiting *waiting, struct equivalence_class *job_class, bool is_held);
 
+/* The key of an entry. The least comes first in its queue. */
+static inline uint64_t place_in_queue(const struct queue_place *place, const struct job_state *job)
+{
+    uint64_t order = (uint64_t)(MAX_PRIORITY - place->key.queue_priority) << 32 | place->sort_key;
+
+    return order << JOB_ID_BITS | job->id;
+}
+
 static inline struct queue_entry *job_entries(const struct job_state *job)
 {
     return job->queued;

@@ -102,7 +102,7 @@ void allocation_start(struct engine *engine, struct allocation *allocation)
     allocation->state = ALLOCATION_RUNNING;
     allocation->is_preemptible = min_runtime_s == 0 && may_be_preempted(allocation);
     timers_set(&engine->timers, attempt->finish_s,
-               (struct timer){.kind = TIMER_END, .job = job->id});
+               (struct timer){.kind = TIMER_END, .job = job->id, .allocation = allocation});
     if (min_runtime_s > 0 && min_runtime_s < attempt->finish_s - attempt->start_s)
         timers_set(&engine->timers, attempt->start_s + min_runtime_s,
                    (struct timer){.kind = TIMER_PREEMPTIBLE, .job = job->id});

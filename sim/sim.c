@@ -5,12 +5,12 @@
 #include "sim/handover.h"
 #include "sim/jobs.h"
 #include "sim/lifecycle.h"
+#include "sim/lookahead.h"
 #include "sim/setup.h"
 #include "sim/slices.h"
 
 #define MOST_RESTARTS 100000000
 #define SECONDS_BETWEEN_PROGRESS 8192
-#define MOST_RESTARTS 100000000
 #define SECONDS_BETWEEN_CHECKS 256 /* it divides the above */
 
 static void end_what_is_due(struct engine *engine)
@@ -43,6 +43,7 @@ static void fill_queues(struct engine *engine)
     while (engine->next_arrival_s == engine_now_s(engine)) {
         struct job_state *job = job_arrive(engine);
 
+        lookahead_arrivals(engine);
         if (job)
             job_enqueue(engine, job);
     }
@@ -162,7 +163,13 @@ static bool run_seconds(struct engine *engine, const struct sim_options *options
     uint32_t job_count = engine->record->job_count;
 
     for (;;) {
+        bool has_timers = engine->timers.due_ends;
+
+        if (has_timers)
+            lookahead_allocations(engine);
         end_what_is_due(engine);
+        if (has_timers)
+            lookahead_their_links(engine);
         if (engine_now_s(engine) == duration_s)
             return true;
         finish_second(engine);

@@ -27,7 +27,8 @@ enum timer_kind {
 struct timer {
     enum timer_kind kind;
     uint32_t job;
-    uint32_t next; /* in its list; 0 ends it */
+    uint32_t next;                       /* in its list; 0 ends it */
+    const struct allocation *allocation; /* whose end it is, or NULL. Only a hint for prefetching */
 };
 
 struct timers {
@@ -49,6 +50,12 @@ void timers_set(struct timers *timers, int64_t at_s, struct timer timer);
 
 /* Advance to a second no later than `next_s`, and fill the two lists of timers that are due. */
 void timers_advance(struct timers *timers, int64_t now_s);
+
+/* The first of the list of timers at `next_s`, or 0 if they are not on the wheel. */
+static inline uint32_t timers_peek(const struct timers *timers)
+{
+    return timers->wheel[(uint64_t)timers->next_s % WHEEL_S];
+}
 
 /* Take the first timer from one of those lists; false if it is empty. */
 static inline bool timers_take(struct timers *timers, uint32_t *list, struct timer *timer)

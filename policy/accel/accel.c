@@ -122,12 +122,6 @@ void accel_time_changed(struct accel *accel)
         accel_queue_changed(accel, &accel->cluster->pools[pool]);
 }
 
-bool accel_is_settled(const struct accel *accel)
-{
-    return accel->changed_pools.count + accel->waiting->changed.count == 0 &&
-           !accel->offered.unbounded;
-}
-
 static void update_list(struct accel *accel, struct class_note *note)
 {
     const struct job_key *key = &note->job_class->key;
@@ -228,6 +222,18 @@ void accel_nothing_started(struct accel *accel)
         own->tested_version = version_of(accel, pool);
         list_fresh_classes(accel, own);
     }
+}
+
+bool accel_nothing_can_start(struct accel *accel)
+{
+    if (accel->changed_pools.count + accel->waiting->changed.count == 0 &&
+        !accel->offered.unbounded)
+        return true;
+    accel_open_pass(accel);
+    if (accel_next_class(accel, NO_HORIZON))
+        return false;
+    accel_nothing_started(accel);
+    return true;
 }
 
 bool accel_class_is_bounded(const struct accel *accel, const struct equivalence_class *job_class)

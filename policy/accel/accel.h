@@ -24,8 +24,8 @@ void accel_queue_changed(struct accel *accel, const struct pool_state *pool);
 /* Time alone has changed some policy's answer. */
 void accel_time_changed(struct accel *accel);
 
-/* Has nothing changed since a pass found that no offer can start? */
-bool accel_is_settled(const struct accel *accel);
+/* True only if no offer can start. It may be false although none can. */
+bool accel_nothing_can_start(struct accel *accel);
 
 /* One pass: open it, read classes, and if none of them starts, say so. */
 void accel_open_pass(struct accel *accel);

@@ -163,12 +163,17 @@ const struct quota_victims *preemptible_next_widened(struct preemptible_index *i
 }
 
 /* A job is nearly always the youngest of its kind when it becomes preemptible. */
-static void link_job(struct preemptible_job **youngest, struct preemptible_job *job)
+static void link_job(struct preemptible_jobs *jobs, struct preemptible_job *job)
 {
+    struct preemptible_job **youngest = &jobs->youngest[job->kind];
+
     job->younger = NULL;
-    for (job->older = *youngest; job->older && job->older->youth > job->youth;
-         job->older = job->older->older)
-        job->younger = job->older;
+    job->older = *youngest;
+    if (job->youth > jobs->greatest_youth)
+        jobs->greatest_youth = job->youth;
+    else
+        for (; job->older && job->older->youth > job->youth; job->older = job->older->older)
+            job->younger = job->older;
     *(job->younger ? &job->younger->older : youngest) = job;
     if (job->older)
         job->older->younger = job;
@@ -193,7 +198,7 @@ static void toggle(struct preemptible_index *index, struct preemptible_job *job,
     if (job->allocation)
         unlink_job(&jobs->youngest[job->kind], job);
     else
-        link_job(&jobs->youngest[job->kind], job);
+        link_job(jobs, job);
     job->allocation = job->allocation ? NULL : allocation;
     usage_add(&jobs->usage, job->kind, mgpus);
     if (allocation->attempt.is_spot) {

@@ -35,6 +35,7 @@ struct preemptible_job {
 
 /* The preemptible ordinary jobs of one quota, or the preemptible spot jobs of a pool. */
 struct preemptible_jobs {
+    uint64_t greatest_youth; /* of all that it has ever had */
     struct preemptible_usage usage;
     struct preemptible_job *youngest[KIND_COUNT];
 };

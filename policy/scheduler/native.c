@@ -1,8 +1,9 @@
 /* quotasim's own scheduler, with PAI's queues and preemption rules. docs/scheduling.md states its
  * rules, and the function `schedule` below is one pass over them.
  */
+#include "base/prefetch.h"
 #include "policy/scheduler/native/audit.h"
-#include "policy/scheduler/native/enqueue.h"
+#include "policy/scheduler/native/newcomers.h"
 #include "policy/scheduler/native/offers.h"
 #include "policy/scheduler/native/reasons.h"
 
@@ -32,14 +33,13 @@ struct native {
     struct accel *accel; /* NULL for the plain pass */
     struct audit *audit; /* NULL unless the accelerators are checked */
     struct enqueuer enqueuer;
+    struct newcomers newcomers;
     struct offers offers;
     struct victim_search search;
     struct queue_entry *chosen; /* by the last pass */
 
     bool needs_pass;        /* something has changed since the last pass that started nothing */
     int64_t policies_due_s; /* when time alone next changes a policy's answer */
-    /* A job that has just been queued, but has no entries yet, since it may start at once. */
-    struct job_state *newcomer;
 };
 
 /* One pass: find the best-ranked offer that can start. Its victims are left in `search`. */
@@ -79,29 +79,6 @@ static void make_decision(struct native *self, struct decision *decision)
     decision->victims = victims;
 }
 
-static void enqueue_newcomer(struct native *self)
-{
-    if (self->newcomer)
-        enqueuer_add(&self->enqueuer, self->newcomer);
-    self->newcomer = NULL;
-}
-
-/* An accelerator. If no other offer can start, and this job's queue would offer it, a pass would
- * choose it whenever it fits. Most jobs in a cluster that is not full start in this way.
- */
-static bool newcomer_starts_directly(struct native *self)
-{
-    const struct job_state *job = self->newcomer;
-    const struct job_key *key = &self->enqueuer.demands[job->first_demand].key;
-    const struct waiting *waiting = self->policies.scheduling.waiting;
-
-    if (waiting->entry_count > 0 &&
-        (waiting->queues[key->quota->id].is_ordered || !accel_is_settled(self->accel)))
-        return false;
-    return job->spec->demand_count == 1 && fit_now(key) &&
-           enqueuer_may_queue(&self->enqueuer, job, job->first_demand, NULL);
-}
-
 static void follow_the_clock(struct native *self)
 {
     if (enqueuer_next_move_s(&self->enqueuer) <= self->cluster->now_s) {
@@ -136,20 +113,21 @@ static bool decide(struct scheduler *scheduler, struct decision *decision)
 {
     struct native *self = (struct native *)scheduler;
 
-    if (!self->newcomer && self->policies.scheduling.waiting->entry_count == 0)
+    if (self->newcomers.count == 0 && self->policies.scheduling.waiting->entry_count == 0)
         return false;
     follow_the_clock(self);
 
     bool is_due = self->interval_s == 1 || self->cluster->now_s % self->interval_s == 0;
-    if (is_due && self->newcomer && newcomer_starts_directly(self)) {
-        *decision =
-            (struct decision){.job = self->newcomer, .demand = self->newcomer->first_demand};
+    struct job_state *job =
+        is_due && self->newcomers.count > 0 ? newcomers_choose(&self->newcomers) : NULL;
+    if (job) {
+        *decision = (struct decision){.job = job, .demand = job->first_demand};
         self->search.chosen.count = 0;
         self->acceleration->fired[ACCEL_DIRECT_START]++;
         make_decision(self, decision);
         return true;
     }
-    enqueue_newcomer(self);
+    newcomers_enqueue(&self->newcomers);
     if (!is_due && self->policies.has_leave_outs) /* so that the limits know whom they hold back */
         enqueuer_apply_limits(&self->enqueuer);
     return is_due && decide_by_pass(self, decision);
@@ -185,17 +163,18 @@ static bool is_spot_only(struct scheduler *scheduler, const struct job_state *jo
     return !enqueuer_may_queue(&((struct native *)scheduler)->enqueuer, job, demand, NULL);
 }
 
+static void prefetch_demand(const struct scheduler *scheduler, uint32_t demand)
+{
+    prefetch(&((const struct native *)scheduler)->enqueuer.demands[demand],
+             sizeof(struct demand_note));
+}
+
 static void job_queued(struct scheduler *scheduler, struct job_state *job)
 {
     struct native *self = (struct native *)scheduler;
 
     self->needs_pass = true;
-    enqueue_newcomer(self);
-    self->newcomer = job;
-    /* Under the audit, every job goes through a pass, so that every start is checked. */
-    if (!self->accel || self->audit || self->policies.has_hold_backs ||
-        self->policies.has_leave_outs)
-        enqueue_newcomer(self);
+    newcomers_add(&self->newcomers, job);
 }
 
 static void job_dequeued(struct scheduler *scheduler, struct job_state *job)
@@ -203,10 +182,7 @@ static void job_dequeued(struct scheduler *scheduler, struct job_state *job)
     struct native *self = (struct native *)scheduler;
 
     self->needs_pass = true;
-    if (job == self->newcomer)
-        self->newcomer = NULL;
-    else
-        enqueuer_remove(&self->enqueuer, job);
+    newcomers_remove(&self->newcomers, job);
 }
 
 static void allocation_changed(struct scheduler *scheduler, struct allocation *allocation)
@@ -282,6 +258,10 @@ static struct scheduler *create(struct cluster *cluster, struct acceleration *ac
     if (acceleration->mode == ACCEL_CHECK)
         self->audit = audit_create(policies, self->accel, acceleration, self->victim_order);
     self->enqueuer = enqueuer_make(policies, self->accel);
+    self->newcomers.enqueuer = &self->enqueuer;
+    /* Under the audit, every job goes through a pass, so that every start is checked. */
+    if (acceleration->mode == ACCEL_ON && !policies->has_hold_backs && !policies->has_leave_outs)
+        self->newcomers.most = MOST_NEWCOMERS;
     self->offers =
         (struct offers){.policies = policies, .accel = self->accel, .acceleration = acceleration};
     self->search =
@@ -313,6 +293,7 @@ const struct scheduler_ops native_scheduler = {
     .destroy = destroy,
     .can_ever_run = can_ever_run,
     .is_spot_only = is_spot_only,
+    .prefetch_demand = prefetch_demand,
     .job_queued = job_queued,
     .job_dequeued = job_dequeued,
     .allocation_changed = allocation_changed,

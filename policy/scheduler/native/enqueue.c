@@ -71,8 +71,8 @@ bool enqueuer_may_queue(const struct enqueuer *self, const struct job_state *job
     return true;
 }
 
-static struct queue_place describe(const struct enqueuer *self, const struct job_state *job,
-                                   uint32_t demand)
+struct queue_place enqueuer_describe(const struct enqueuer *self, const struct job_state *job,
+                                     uint32_t demand)
 {
     struct queue_place place = {.key = self->demands[demand].key, .until_s = NEVER_S};
     const struct instances *describers = &self->policies->describers;
@@ -139,7 +139,7 @@ static uint8_t queue_priority_of(const struct enqueuer *self, const struct job_s
 {
     for (uint32_t d = job->first_demand; d < spec_demand_end(job->spec); d++)
         if (enqueuer_may_queue(self, job, d, NULL))
-            return describe(self, job, d).key.queue_priority;
+            return enqueuer_describe(self, job, d).key.queue_priority;
     return job->spec->priority;
 }
 
@@ -152,7 +152,7 @@ void enqueuer_add(struct enqueuer *self, struct job_state *job)
         if (self->demands[d].allows_spot)
             add_spot_entry(self, job, d, spot_priority);
         if (enqueuer_may_queue(self, job, d, NULL)) {
-            struct queue_place place = describe(self, job, d);
+            struct queue_place place = enqueuer_describe(self, job, d);
 
             add_entry(self, job, d, &place);
             until_s = min64(until_s, place.until_s);

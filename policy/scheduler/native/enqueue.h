@@ -29,6 +29,10 @@ void enqueuer_free(struct enqueuer *self);
 bool enqueuer_may_queue(const struct enqueuer *self, const struct job_state *job, uint32_t demand,
                         struct rejection *why);
 
+/* Where the job would stand as an ordinary job. */
+struct queue_place enqueuer_describe(const struct enqueuer *self, const struct job_state *job,
+                                     uint32_t demand);
+
 /* The job's entries come to be in the order of its pools, each ordinary one before its spot one. */
 void enqueuer_add(struct enqueuer *self, struct job_state *job);
 void enqueuer_remove(struct enqueuer *self, struct job_state *job);
