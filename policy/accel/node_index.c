@@ -41,6 +41,8 @@ struct pool_nodes {
     struct node_note *notes; /* NULL for a pool that has no nodes */
     VEC(uint32_t) pending;   /* the nodes whose gain may have risen */
     size_t watch_count;
+    /* How many more nodes are shown before all its watches are forgotten. Each ask adds some. */
+    int64_t patience;
 };
 
 struct node_index {
@@ -172,6 +174,19 @@ static inline uint64_t hash_of(const struct node_query *query)
            HASH_MULTIPLIER;
 }
 
+static void forget(struct node_index *index, struct quota_watches *own, size_t place)
+{
+    struct watch *watch = own->watches.items[place];
+
+    index->pools[watch->query.quota->pool->id].watch_count--;
+    index->recent[hash_of(&watch->query) >> (64 - RECENT_BITS)] = NULL;
+    own->watches.items[place] = own->watches.items[--own->watches.count];
+    free_watch(watch);
+    own->least_gpus = INT64_MAX;
+    for (size_t i = 0; i < own->watches.count; i++)
+        own->least_gpus = min64(own->least_gpus, own->watches.items[i]->query.slot.gpus);
+}
+
 /* Before a watch is forgotten, whoever relies on its last count is told to count again. */
 static void lose_patience(struct node_index *index, struct quota_watches *own, size_t place)
 {
@@ -180,15 +195,20 @@ static void lose_patience(struct node_index *index, struct quota_watches *own, s
     if (watch->has_too_few) {
         report_change(index, watch);
         watch->patience = PATIENCE_PER_ASK;
-        return;
+    } else {
+        forget(index, own, place);
     }
-    index->pools[watch->query.quota->pool->id].watch_count--;
-    own->watches.items[place] = own->watches.items[--own->watches.count];
-    index->recent[hash_of(&watch->query) >> (64 - RECENT_BITS)] = NULL;
-    free_watch(watch);
-    own->least_gpus = INT64_MAX;
-    for (size_t i = 0; i < own->watches.count; i++)
-        own->least_gpus = min64(own->least_gpus, own->watches.items[i]->query.slot.gpus);
+}
+
+/* The same for all the watches of a quota and of those below it. */
+static void lose_all_patience(struct node_index *index, const struct quota_state *quota)
+{
+    struct quota_watches *own = &index->quotas[quota->id];
+
+    for (size_t i = own->watches.count; i-- > 0;)
+        lose_patience(index, own, i);
+    for (const struct quota_state *child = quota->first_child; child; child = child->next_sibling)
+        lose_all_patience(index, child);
 }
 
 /* `gpus` is the most that could be free on the node for a query of this quota. */
@@ -279,6 +299,10 @@ void node_index_refresh(struct node_index *index)
             uint32_t node = pool->pending.items[--pool->pending.count];
 
             pool->notes[node].is_pending = false;
+            if (pool->watch_count > 0 && --pool->patience < 0) {
+                lose_all_patience(index, pool->state->root);
+                pool->patience = PATIENCE_PER_ASK;
+            }
             if (pool->watch_count > 0)
                 spread_node(index, pool, node);
         }
@@ -362,9 +386,12 @@ static inline struct watch *watch_of(struct node_index *index, const struct node
                                      bool counts_free)
 {
     struct watch *watch = find_watch(index, query, counts_free);
+    struct pool_nodes *pool = &index->pools[query->quota->pool->id];
 
     if (!watch)
         watch = add_watch(index, query, counts_free);
+    pool->patience =
+        min64(pool->patience + PATIENCE_PER_ASK, 4 * (int64_t)pool->state->config->node_count);
     watch->patience = (uint32_t)min64(watch->patience + PATIENCE_PER_ASK, watch->most_patience);
     return watch;
 }
