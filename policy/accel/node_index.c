@@ -38,9 +38,10 @@ struct quota_watches {
 
 struct pool_nodes {
     const struct pool_state *state;
-    struct node_note *notes; /* NULL for a pool that has no nodes */
-    VEC(uint32_t) pending;   /* the nodes whose gain may have risen */
-    size_t watch_count;
+    struct node_note *notes;      /* NULL for a pool that has no nodes */
+    VEC(uint32_t) pending;        /* the nodes whose gain may have risen */
+    uint32_t watches_by_size[32]; /* by the highest bit of their slot's GPUs */
+    uint64_t watched_sizes;       /* where that is not 0 */
     /* How many more nodes are shown before all its watches are forgotten. Each ask adds some. */
     int64_t patience;
 };
@@ -111,7 +112,7 @@ void node_index_destroy(struct node_index *index)
 
 static void make_pending(struct node_index *index, struct pool_nodes *pool, uint32_t node)
 {
-    if (pool->watch_count == 0 || pool->notes[node].is_pending)
+    if (!pool->watched_sizes || pool->notes[node].is_pending)
         return;
     pool->notes[node].is_pending = true;
     if (pool->pending.count == 0)
@@ -174,11 +175,21 @@ static inline uint64_t hash_of(const struct node_query *query)
            HASH_MULTIPLIER;
 }
 
+static void count_watch(struct node_index *index, const struct watch *watch, int sign)
+{
+    struct pool_nodes *pool = &index->pools[watch->query.quota->pool->id];
+    unsigned size = highest_bit((uint64_t)watch->query.slot.gpus);
+
+    pool->watches_by_size[size] += (uint32_t)sign;
+    pool->watched_sizes &= ~bit_of(size);
+    pool->watched_sizes |= pool->watches_by_size[size] > 0 ? bit_of(size) : 0;
+}
+
 static void forget(struct node_index *index, struct quota_watches *own, size_t place)
 {
     struct watch *watch = own->watches.items[place];
 
-    index->pools[watch->query.quota->pool->id].watch_count--;
+    count_watch(index, watch, -1);
     index->recent[hash_of(&watch->query) >> (64 - RECENT_BITS)] = NULL;
     own->watches.items[place] = own->watches.items[--own->watches.count];
     free_watch(watch);
@@ -252,12 +263,30 @@ static inline void show_once(struct node_index *index, struct quota_watches *own
         show_node(index, own, note, node, gpus);
 }
 
+/* Most nodes have too many jobs that no watch could count. */
+static bool is_of_no_use(const struct node_index *index, const struct pool_nodes *pool,
+                         const struct node_note *note)
+{
+    int64_t spare_gpus = note->most_gpus - (int64_t)bit_of(lowest_bit(pool->watched_sizes));
+
+    for (size_t i = note->occupants.count; spare_gpus >= 0 && i-- > 0;) {
+        const struct occupant *occupant = &note->occupants.items[i];
+
+        if (!occupant->owner->over_reach && occupant->reach == occupant->owner->quota &&
+            index->quotas[occupant->reach->id].watches.count == 0)
+            spare_gpus -= occupant->held.gpus;
+    }
+    return spare_gpus < 0;
+}
+
 /* Show a node to the watches of every quota within which one of its occupants can be taken. */
 static void spread_node(struct node_index *index, const struct pool_nodes *pool, uint32_t node)
 {
     const struct node_note *note = note_of(index, pool, node);
     const struct occupant *first = note->occupants.items, *end = first + note->occupants.count;
 
+    if (is_of_no_use(index, pool, note))
+        return;
     for (const struct occupant *occupant = first; occupant < end; occupant++)
         index->quotas[reach_of(occupant)->id].reached_gpus += occupant->held.gpus;
     index->visit++;
@@ -273,11 +302,10 @@ static void spread_node(struct node_index *index, const struct pool_nodes *pool,
         index->quotas[reach_of(occupant)->id].reached_gpus = 0;
 }
 
-/* Run a statement for each piece of each preemptible job of one quota. */
-#define for_each_piece(piece, victims)                                                             \
-    for_each_bit (kind, (victims)->own.usage.present)                                              \
-        for (const struct preemptible_job *job = (victims)->own.youngest[kind]; job;               \
-             job = job->older)                                                                     \
+/* Run a statement for each piece of each job of some kinds in a `struct preemptible_jobs`. */
+#define for_each_piece(piece, jobs, kinds)                                                         \
+    for_each_bit (kind, (jobs)->usage.present & (kinds))                                           \
+        for (const struct preemptible_job *job = (jobs)->youngest[kind]; job; job = job->older)    \
             for (const struct piece *piece = job->allocation->footprint.items,                     \
                                     *end = piece + job->allocation->footprint.count;               \
                  piece < end; piece++)
@@ -288,8 +316,8 @@ void node_index_refresh(struct node_index *index)
          (victims = preemptible_next_widened(index->victims));) {
         struct pool_nodes *pool = &index->pools[victims->quota->pool->id];
 
-        if (pool->watch_count > 0)
-            for_each_piece (piece, victims)
+        if (pool->watched_sizes)
+            for_each_piece (piece, &victims->own, ALL_KINDS)
                 make_pending(index, pool, piece->node);
     }
     while (index->pending_pools.count > 0) {
@@ -299,11 +327,11 @@ void node_index_refresh(struct node_index *index)
             uint32_t node = pool->pending.items[--pool->pending.count];
 
             pool->notes[node].is_pending = false;
-            if (pool->watch_count > 0 && --pool->patience < 0) {
+            if (pool->watched_sizes && --pool->patience < 0) {
                 lose_all_patience(index, pool->state->root);
                 pool->patience = PATIENCE_PER_ASK;
             }
-            if (pool->watch_count > 0)
+            if (pool->watched_sizes)
                 spread_node(index, pool, node);
         }
     }
@@ -319,32 +347,52 @@ const struct quota_state *node_index_next_changed(struct node_index *index)
     return quota;
 }
 
-static void add_nodes_under(const struct node_index *index, struct watch *watch,
-                            const struct quota_state *quota)
+/* Add the nodes of the victims below a quota, if `over_size` kinds count in its over-size children.
+ */
+static void add_nodes_below(const struct node_index *index, struct watch *watch,
+                            const struct quota_state *quota, kind_set over_size)
 {
-    for_each_piece (piece, &index->victims->quotas[quota->id])
+    for (const struct quota_state *child = quota->first_child; child; child = child->next_sibling) {
+        const struct quota_victims *victims = &index->victims->quotas[child->id];
+        kind_set borrowed = victims->is_over_size ? over_size : 0;
+
+        for_each_piece (piece, &victims->own, watch->query.inside | borrowed)
+            add_node(watch, piece->node);
+        if (watch->query.inside | borrowed)
+            add_nodes_below(index, watch, child, borrowed);
+    }
+}
+
+static struct watch *make_watch(const struct node_index *index, const struct node_query *query,
+                                bool counts_free)
+{
+    const struct quota_state *quota = query->quota;
+    uint32_t node_count = quota->pool->config->node_count;
+    struct watch *watch =
+        memory_zeroed(1, sizeof *watch + (node_count / 64 + 1) * sizeof(uint64_t));
+
+    *watch = (struct watch){.query = *query, .counts_free = counts_free};
+    for (uint32_t node = 0; counts_free && node < node_count; node++)
+        add_node(watch, node);
+    for_each_piece (piece, &index->victims->pools[quota->pool->id].spot,
+                    quota->parent ? 0 : ALL_KINDS)
         add_node(watch, piece->node);
-    for (const struct quota_state *child = quota->first_child; child; child = child->next_sibling)
-        add_nodes_under(index, watch, child);
+    for_each_piece (piece, &index->victims->quotas[quota->id].own, query->own)
+        add_node(watch, piece->node);
+    add_nodes_below(index, watch, quota, query->over_size_inside);
+    return watch;
 }
 
 static struct watch *add_watch(struct node_index *index, const struct node_query *query,
                                bool counts_free)
 {
     struct quota_watches *own = &index->quotas[query->quota->id];
-    uint32_t node_count = query->quota->pool->config->node_count;
-    struct watch *watch =
-        memory_zeroed(1, sizeof *watch + (node_count / 64 + 1) * sizeof(uint64_t));
+    struct watch *watch = make_watch(index, query, counts_free);
 
-    *watch = (struct watch){.query = *query, .counts_free = counts_free};
+    watch->most_patience = 8 * PATIENCE_PER_ASK + 8 * (uint32_t)watch->nodes.count;
     vec_push(&own->watches, watch);
-    own->least_gpus = min64(own->least_gpus, watch->query.slot.gpus);
-    index->pools[query->quota->pool->id].watch_count++;
-    if (query->quota->parent)
-        add_nodes_under(index, watch, query->quota);
-    for (uint32_t node = 0; !query->quota->parent && node < node_count; node++)
-        add_node(watch, node);
-    watch->most_patience = PATIENCE_PER_ASK * 4 + 4 * (uint32_t)watch->nodes.count;
+    own->least_gpus = min64(own->least_gpus, query->slot.gpus);
+    count_watch(index, watch, 1);
     return watch;
 }
 
@@ -459,5 +507,11 @@ int64_t node_index_count(struct node_index *index, const struct node_query *quer
 void node_index_survey(struct node_index *index, const struct node_query *query,
                        const struct branch_filter *filter, struct node_survey *survey)
 {
-    count_slots(index, watch_of(index, query, false), filter, INT64_MAX, survey);
+    bool is_known = node_index_knows(index, query);
+    struct watch *watch =
+        is_known ? watch_of(index, query, false) : make_watch(index, query, false);
+
+    count_slots(index, watch, filter, INT64_MAX, survey);
+    if (!is_known)
+        free_watch(watch);
 }

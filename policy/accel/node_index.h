@@ -37,7 +37,7 @@ int64_t node_index_free_slots(struct node_index *index, const struct pool_state 
 int64_t node_index_count(struct node_index *index, const struct node_query *query,
                          const struct branch_filter *filter, int64_t enough);
 
-/* Add all the nodes that such a count finds to a survey. */
+/* Add all the nodes that such a count finds to a survey. It does not learn the query. */
 void node_index_survey(struct node_index *index, const struct node_query *query,
                        const struct branch_filter *filter, struct node_survey *survey);
 
