@@ -16,7 +16,9 @@ struct offer {
 struct order_ops {
     struct policy_spec spec;
     struct policy_hooks hooks; /* a run has the first order in the registry that it uses */
-    /* Negative if `a` is tried before `b`, and positive if after. Both are ordinary offers. */
+    /* Negative if `a` is tried before `b`, and positive if after. Both are ordinary offers. If
+     * their quota, size and `is_exempt` are the same, it must answer as offers_compare_by_priority
+     * does. */
     int (*compare)(const struct policy_instance *self, const struct offer *a,
                    const struct offer *b);
     /* Optional, for the accelerators: every offer whose offer_bound is above the result ranks after

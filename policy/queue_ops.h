@@ -31,7 +31,8 @@ struct queue_ops {
     uint64_t (*last_offered)(const struct queue *queue);
     /* Optional. Hold back an offer that could otherwise start. */
     hold_back_function *hold_back;
-    /* Optional. A term of the rank, between priority and submit time. It is 0 or more. */
+    /* Optional. A term of the rank, between priority and submit time. It is 0 or more, and depends
+     * only on the quota and the user. */
     int64_t (*rank_term)(struct policy_instance *self, const struct job_key *key);
 
     /* For the accelerators: the offered jobs of one class stand in order of submit time, so only

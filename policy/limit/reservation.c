@@ -18,8 +18,23 @@ static const struct param_spec params[] = {
                        .tries = "[off, 30m, 2h, 6h, 1d]"},
 };
 
+/* Starved classes that rank among themselves by their fixed ranks, whatever the state of the
+ * cluster. */
+struct starved_group {
+    struct job_key key; /* all that an order or a queue's rank reads, but for the priority */
+    struct treap classes;
+    size_t place; /* in its pool's `groups`, while it has classes */
+};
+
+struct starved_class {
+    struct treap_node in_group; /* by the fixed rank of the first entry */
+    const struct equivalence_class *job_class;
+    struct starved_group *group;
+    bool is_listed;
+};
+
 struct pool_reservation {
-    VEC(const struct equivalence_class *) starved; /* those that have entries */
+    VEC(struct starved_group *) groups; /* those that have classes */
     /* The protected offer, whose `entry` may be NULL, and the moment at which it was found. */
     struct offer protected;
     uint64_t version;
@@ -29,7 +44,10 @@ struct pool_reservation {
 struct reservations {
     struct foresight *foresight;
     struct pool_reservation *pools;
-    VEC(uint32_t) places; /* by class: 1 + its place in `starved`, or 0 */
+    VEC(struct starved_class *) classes; /* by id; NULL for one that has never been starved */
+    struct intern group_ids;
+    VEC(struct starved_group *) groups;
+    struct arena arena;
 };
 
 static bool create(struct policy_instance *self)
@@ -48,9 +66,12 @@ static void destroy(struct policy_instance *self, struct record *record)
     struct reservations *all = self->state;
 
     for (uint32_t pool = 0; pool < record->scenario->pool_count; pool++)
-        free(all->pools[pool].starved.items);
+        free(all->pools[pool].groups.items);
     foresight_destroy(all->foresight);
-    free(all->places.items);
+    free(all->classes.items);
+    intern_free(&all->group_ids);
+    free(all->groups.items);
+    arena_free(&all->arena);
     free(all->pools);
     free(all);
 }
@@ -68,6 +89,34 @@ static void allocation_changed(struct policy_instance *self, const struct alloca
     foresight_update(((struct reservations *)self->state)->foresight, allocation);
 }
 
+static struct starved_group *group_of(struct reservations *all,
+                                      const struct equivalence_class *job_class)
+{
+    struct job_key key = {.quota = job_class->key.quota,
+                          .mgpus = job_class->key.mgpus,
+                          .user = job_class->queue->ops->rank_term ? job_class->key.user : 0,
+                          .is_exempt = job_class->key.is_exempt};
+    uint32_t id = intern_add(&all->group_ids, &key, sizeof key);
+
+    if (id == all->groups.count)
+        vec_push(&all->groups, arena_copy(&all->arena, &(struct starved_group){.key = key}, 1,
+                                          sizeof(struct starved_group)));
+    return all->groups.items[id];
+}
+
+static struct starved_class *starved_class_of(struct reservations *all,
+                                              const struct equivalence_class *job_class)
+{
+    while (all->classes.count <= job_class->id)
+        vec_push(&all->classes, NULL);
+    if (!all->classes.items[job_class->id]) {
+        struct starved_class starved = {.job_class = job_class, .group = group_of(all, job_class)};
+
+        all->classes.items[job_class->id] = arena_copy(&all->arena, &starved, 1, sizeof starved);
+    }
+    return all->classes.items[job_class->id];
+}
+
 static void class_changed(struct policy_instance *self, const struct equivalence_class *job_class)
 {
     struct reservations *all = self->state;
@@ -75,48 +124,80 @@ static void class_changed(struct policy_instance *self, const struct equivalence
 
     if (!(job_class->key.marks & MARK_STARVED))
         return;
-    while (all->places.count <= job_class->id)
-        vec_push(&all->places, 0);
 
-    uint32_t place = all->places.items[job_class->id];
-    if (job_class->entry_count > 0 && !place) {
-        vec_push(&pool->starved, job_class);
-        all->places.items[job_class->id] = (uint32_t)pool->starved.count;
-    } else if (job_class->entry_count == 0 && place) {
-        const struct equivalence_class *last = pool->starved.items[--pool->starved.count];
-
-        pool->starved.items[place - 1] = last;
-        all->places.items[last->id] = place;
-        all->places.items[job_class->id] = 0;
+    struct starved_class *starved = starved_class_of(all, job_class);
+    struct starved_group *group = starved->group;
+    if (!group->classes.root) {
+        group->place = pool->groups.count;
+        vec_push(&pool->groups, group);
+    }
+    if (starved->is_listed)
+        treap_remove(&group->classes, &starved->in_group);
+    starved->is_listed = job_class->entry_count > 0;
+    if (starved->is_listed)
+        treap_add(&group->classes, &starved->in_group,
+                  (uint64_t)entry_fixed_rank(class_first(job_class)), 0);
+    if (!group->classes.root) {
+        pool->groups.items[group->place] = pool->groups.items[--pool->groups.count];
+        pool->groups.items[group->place]->place = group->place;
     }
 }
 
 /* In a queue that itself holds jobs back for its first, only the first counts. */
-static bool may_be_protected(const struct equivalence_class *job_class)
+static bool is_offered_as_starved(const struct equivalence_class *job_class)
 {
-    const struct job_key *key = &job_class->key;
-
-    if (!class_is_offered(job_class) ||
-        (job_class->queue->ops->hold_back && job_class != queue_first_class(job_class->queue)))
-        return false;
-    return key->is_exempt || !key->quota->parent || key->mgpus <= quota_room_mgpus(key->quota);
+    return class_is_offered(job_class) &&
+           (!job_class->queue->ops->hold_back || job_class == queue_first_class(job_class->queue));
 }
 
-static struct offer find_protected(struct policy_instance *self,
-                                   const struct pool_reservation *pool)
+/* Replace `best` if the group has an offer that may be protected and ranks before it. */
+static void challenge(struct policy_instance *self, const struct starved_group *group,
+                      struct offer *best)
 {
-    struct reservations *all = self->state;
-    struct offer best = {0};
+    const struct reservations *all = self->state;
 
-    for (size_t i = 0; i < pool->starved.count; i++) {
-        const struct equivalence_class *job_class = pool->starved.items[i];
-        if (!may_be_protected(job_class))
-            continue;
-
+    for (const struct treap_node *node = group->classes.first; node; node = treap_next(node)) {
+        const struct equivalence_class *job_class =
+            owner_of(node, struct starved_class, in_group)->job_class;
         struct offer offer = offer_of_entry(class_first(job_class));
-        if ((!best.entry || offers_compare(self->scheduling, &offer, &best) < 0) &&
-            foresight_start_s(all->foresight, job_class) != NEVER_S)
-            best = offer;
+
+        if (best->entry && offers_compare(self->scheduling, &offer, best) >= 0)
+            return;
+        if (is_offered_as_starved(job_class) &&
+            foresight_start_s(all->foresight, job_class) != NEVER_S) {
+            *best = offer;
+            return;
+        }
+    }
+}
+
+/* The winner moves to the front of the list, since it often wins again. */
+static struct offer find_protected(struct policy_instance *self, struct pool_reservation *pool)
+{
+    struct offer best = {0};
+    int64_t horizon = NO_HORIZON;
+    size_t winner = 0;
+
+    for (size_t i = 0; i < pool->groups.count; i++) {
+        const struct starved_group *group = pool->groups.items[i];
+        const struct job_key *key = &group->key;
+        const struct queue_entry *was = best.entry;
+
+        if ((!key->is_exempt && key->quota->parent && key->mgpus > quota_room_mgpus(key->quota)) ||
+            fit_borrowed_levels(key) * RANKS_PER_LEVEL + (int64_t)group->classes.first->key >
+                horizon)
+            continue;
+        challenge(self, group, &best);
+        if (best.entry != was) {
+            horizon = offer_horizon(self->scheduling, &best);
+            winner = i;
+        }
+    }
+    if (winner > 0) {
+        struct starved_group *first = pool->groups.items[0];
+
+        (pool->groups.items[0] = pool->groups.items[winner])->place = 0;
+        (pool->groups.items[winner] = first)->place = winner;
     }
     return best;
 }
