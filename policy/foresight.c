@@ -212,19 +212,14 @@ static bool fits_beside(struct foresight *self, const struct job_key *first, int
     return fits;
 }
 
-/* The greatest `end` with which an entry of the class ends by `end_s`. */
-static int64_t greatest_end(const struct equivalence_class *job_class, int64_t now_s, int64_t end_s)
-{
-    return job_class->key.end_kind == END_FIXED ? end_s : end_s - now_s;
-}
-
 int64_t foresight_delayed_start_s(struct foresight *self, const struct queue_entry *first,
                                   const struct queue_entry *other, const struct victims *victims)
 {
     int64_t start_s = first == other ? NEVER_S : foresight_start_s(self, first->job_class);
 
     if (start_s == NEVER_S ||
-        other->in_class.value <= greatest_end(other->job_class, self->cluster->now_s, start_s) ||
+        other->in_class.value <=
+            class_greatest_end(other->job_class, self->cluster->now_s, start_s) ||
         fits_beside(self, &first->job_class->key, start_s, &other->job_class->key, victims))
         return NEVER_S;
     return start_s;
@@ -233,7 +228,7 @@ int64_t foresight_delayed_start_s(struct foresight *self, const struct queue_ent
 struct queue_entry *foresight_first_ending_by(struct queue_entry *entry, int64_t now_s,
                                               int64_t end_s)
 {
-    int64_t limit = greatest_end(entry->job_class, now_s, end_s);
+    int64_t limit = class_greatest_end(entry->job_class, now_s, end_s);
 
     if (entry->job_class->key.end_kind == END_UNKNOWN)
         return entry;

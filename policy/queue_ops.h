@@ -16,7 +16,8 @@ struct queue;
 /* Asked about an ordinary offer that can start now by evicting `victims`, who are chosen in
  * `youngest` order. Returns NEVER_S if the job may start. Otherwise it returns the second by which
  * the attempt would have to end to be allowed, and explains that in `why`, unless `why` is NULL.
- * The later jobs of the same class that do not end by then are taken to be held back too.
+ * Later-ranked offers that do not end by then are taken to be held back too, if they have the same
+ * victims, and differ only in their user, module, `preemptible` or in a lower priority.
  */
 typedef int64_t hold_back_function(struct policy_instance *self, const struct offer *offer,
                                    const struct victims *victims, struct wait *why);

@@ -96,6 +96,8 @@ void waiting_add(struct waiting *waiting, struct equivalence_class *job_class,
     job->queued = entry;
     waiting->entry_count++;
     job_class->entry_count++;
+    if (job_class->entries.root && place->end < job_class->entries.root->least)
+        mark_changed(waiting, job_class);
     treap_add(&job_class->entries, &entry->in_class, place_in_queue(place, job), place->end);
     if (class_first(job_class) == entry)
         update_class(waiting, job_class);

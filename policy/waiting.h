@@ -48,8 +48,8 @@ struct waiting {
     size_t entry_count;
     uint64_t version; /* rises whenever the first offer of a class may have changed */
     VEC(struct equivalence_class *) classes; /* by id */
-    /* Those whose first entry, or whether that is offered, may have changed. An accelerator empties
-     * the list, and clears their flags.
+    /* Those whose first entry, or whether that is offered, may have changed, or whose least `end`
+     * has fallen. An accelerator empties the list, and clears their flags.
      */
     VEC(struct equivalence_class *) changed;
     struct intern class_ids;
@@ -116,6 +116,13 @@ static inline struct equivalence_class *queue_first_class(const struct queue *qu
 static inline struct equivalence_class *queue_next_class(const struct equivalence_class *job_class)
 {
     return class_of_node(treap_next(&job_class->in_queue));
+}
+
+/* The greatest `end` with which an entry of the class ends by `end_s`. */
+static inline int64_t class_greatest_end(const struct equivalence_class *job_class, int64_t now_s,
+                                         int64_t end_s)
+{
+    return job_class->key.end_kind == END_FIXED ? end_s : end_s - now_s;
 }
 
 static inline bool entry_is_offered(const struct queue_entry *entry)

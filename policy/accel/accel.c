@@ -48,7 +48,7 @@ struct accel *accel_create(const struct scheduling *scheduling, struct accelerat
     accel->sizes = size_classes_make(cluster);
     accel->fits = (struct fit_classes){
         .scenario = cluster->scenario, .index = &accel->index, .sizes = &accel->sizes};
-    accel->offered = offered_classes_make(cluster, &accel->sizes, &accel->fits);
+    accel->offered = offered_classes_make(cluster, &accel->sizes, &accel->fits, has_hold_backs);
     accel->tree = bound_tree_make(cluster, &accel->offered,
                                   (struct bound_basis){.index = &accel->index,
                                                        .nodes = accel->nodes,
@@ -138,7 +138,7 @@ static void note_changed_class(struct accel *accel, struct equivalence_class *jo
     bool is_ordinary = note->is_bounded && !job_class->key.is_spot;
 
     job_class->is_changed = false;
-    if (note->link || !is_ordinary)
+    if (note->is_listed || !is_ordinary)
         update_list(accel, note);
     if (!class_is_offered(job_class) && !accel->has_hold_backs)
         return;
@@ -155,7 +155,7 @@ static void list_fresh_classes(struct accel *accel, struct pool_note *own)
         struct class_note *note = own->fresh.items[--own->fresh.count];
 
         note->is_fresh = false;
-        if (!note->link && class_is_offered(note->job_class))
+        if (!note->is_listed && class_is_offered(note->job_class))
             update_list(accel, note);
     }
 }
@@ -176,14 +176,15 @@ static void open_pool(struct accel *accel, const struct pool_state *pool)
     for (size_t i = own->fresh.count; i-- > 0;) {
         struct class_note *note = own->fresh.items[i];
 
-        if (class_is_offered(note->job_class) && !(reads_tree && note->link)) {
+        if (class_is_offered(note->job_class) && !(reads_tree && note->is_listed)) {
             class_reader_add_class(&accel->reader, note);
         } else {
             note->is_fresh = false;
             own->fresh.items[i] = own->fresh.items[--own->fresh.count];
         }
     }
-    for (struct class_note *note = accel->offered.pools[pool->id].spot; note; note = note->next)
+    for (struct class_note *note = note_of_node(accel->offered.pools[pool->id].spot.first); note;
+         note = note_of_node(treap_next(&note->node)))
         if (note->job_class->key.mgpus <= pool->placement->free_mgpus)
             class_reader_add_unfiltered(&accel->reader, note, NO_HORIZON);
 }
@@ -200,7 +201,8 @@ void accel_open_pass(struct accel *accel)
     for (size_t i = 0; i < accel->changed_pools.count; i++)
         if (accel->changed_pools.items[i]->is_open)
             open_pool(accel, accel->changed_pools.items[i]);
-    for (struct class_note *note = accel->offered.unbounded; note; note = note->next)
+    for (struct class_note *note = note_of_node(accel->offered.unbounded.first); note;
+         note = note_of_node(treap_next(&note->node)))
         class_reader_add_unfiltered(&accel->reader, note, 0);
 }
 
@@ -210,6 +212,24 @@ struct equivalence_class *accel_next_class(struct accel *accel, int64_t horizon)
         if (!accel_class_is_known_to_fail(accel, note->job_class))
             return note->job_class;
     return NULL;
+}
+
+bool accel_leads_group(const struct accel *accel, const struct queue_entry *entry)
+{
+    const struct class_note *note = accel->offered.notes.items[entry->job_class->id];
+
+    return note->group && note->group->classes.first == &note->node &&
+           entry == class_first(entry->job_class);
+}
+
+struct equivalence_class *accel_next_in_group(const struct accel *accel,
+                                              const struct equivalence_class *job_class,
+                                              int64_t greatest_end)
+{
+    struct treap_node *next = treap_next(&accel->offered.notes.items[job_class->id]->node);
+    const struct class_note *note = note_of_node(treap_first_within(next, greatest_end));
+
+    return note ? note->job_class : NULL;
 }
 
 void accel_nothing_started(struct accel *accel)
@@ -227,7 +247,7 @@ void accel_nothing_started(struct accel *accel)
 bool accel_nothing_can_start(struct accel *accel)
 {
     if (accel->changed_pools.count + accel->waiting->changed.count == 0 &&
-        !accel->offered.unbounded)
+        !accel->offered.unbounded.root)
         return true;
     accel_open_pass(accel);
     if (accel_next_class(accel, NO_HORIZON))
@@ -273,7 +293,7 @@ static struct bound_basis basis_of(const struct accel *accel,
 {
     struct bound_basis basis = accel->tree.basis;
 
-    basis.is_passing = !accel->offered.notes.items[job_class->id]->link;
+    basis.is_passing = !accel->offered.notes.items[job_class->id]->is_listed;
     return basis;
 }
 

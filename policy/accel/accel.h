@@ -35,6 +35,15 @@ void accel_open_pass(struct accel *accel);
 struct equivalence_class *accel_next_class(struct accel *accel, int64_t horizon);
 void accel_nothing_started(struct accel *accel);
 
+/* A class that is read may stand for a group of classes, which rank after it and have the same
+ * victims. If its first entry finds room but does not start, read the others, or those of them that
+ * have an entry whose `end` is no greater than some value. The last is followed by NULL.
+ */
+bool accel_leads_group(const struct accel *accel, const struct queue_entry *entry);
+struct equivalence_class *accel_next_in_group(const struct accel *accel,
+                                              const struct equivalence_class *job_class,
+                                              int64_t greatest_end);
+
 /* If the first offer of such a class finds no room, so would all the others. */
 bool accel_class_is_bounded(const struct accel *accel, const struct equivalence_class *job_class);
 void accel_class_has_no_room(struct accel *accel, const struct equivalence_class *job_class);

@@ -23,9 +23,9 @@ void class_reader_add_unfiltered(struct class_reader *reader, struct class_note 
 }
 
 /* The bound of a fit class is worked out once for each version of its pool. */
-static bool may_start(struct class_reader *reader, const struct class_note *note, uint64_t version)
+static bool may_start(struct class_reader *reader, struct fit_class *fit, bool is_listed)
 {
-    struct fit_class *fit = note->fit;
+    uint64_t version = class_reader_version(reader, fit->key->quota->pool);
     struct bound_basis basis = reader->tree->basis;
     const struct quota_state *own = fit->key->quota;
     struct fit_bound bound;
@@ -33,7 +33,7 @@ static bool may_start(struct class_reader *reader, const struct class_note *note
     if (fit->failed_version == version || fit->passed_version == version)
         return fit->failed_version != version;
     basis.size = &fit->size;
-    basis.is_passing = !note->link;
+    basis.is_passing = !is_listed;
     if (!fit_bound_begin(&bound, &basis, own, &fit->summary, fit->key->is_exempt) ||
         !fit_bound_climb(&bound, &basis, own->parent)) {
         fit->failed_version = version;
@@ -50,8 +50,7 @@ void class_reader_add_class(struct class_reader *reader, struct class_note *note
 
     if (!fit_now(key)) {
         node_index_refresh(reader->tree->basis.nodes);
-        offered_fit_class(reader->tree->offered, note);
-        if (!may_start(reader, note, class_reader_version(reader, key->quota->pool)))
+        if (!may_start(reader, offered_fit_class(reader->tree->offered, note), note->is_listed))
             return;
     }
     class_reader_add_unfiltered(reader, note, 0);
@@ -91,13 +90,15 @@ static void add_own_classes(struct class_reader *reader, const struct quota_stat
                             unsigned size_class)
 {
     const struct quota_classes *own = &reader->tree->offered->quotas[quota->id];
-    uint64_t version = class_reader_version(reader, quota->pool);
 
     if (!(own->sizes >> size_class & 1))
         return;
-    for (struct class_note *note = own->lists[size_class]->first; note; note = note->next)
-        if (may_start(reader, note, version))
-            class_reader_add_unfiltered(reader, note, note->fit->level_rank + note->fixed_rank);
+    for (const struct class_group *group = own->lists[size_class]->first; group;
+         group = group->next)
+        if (may_start(reader, group->fit, true))
+            class_reader_add_unfiltered(reader, note_of_node(group->classes.first),
+                                        group->fit->level_rank +
+                                            (int64_t)group->classes.first->key);
 }
 
 /* Replace the lead of a node by those of its children and of its own classes. If there are none,

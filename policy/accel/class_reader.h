@@ -1,6 +1,7 @@
 /* class_reader.h - read the classes whose offers might start, in the order of their fit bounds.
  *
- * It goes down the bound tree only where some offer might start, and only as far as it is read.
+ * Of a group of classes it gives only the first. It goes down the bound tree only where some offer
+ * might start, and only as far as it is read.
  */
 #ifndef POLICY_ACCEL_CLASS_READER_H
 #define POLICY_ACCEL_CLASS_READER_H

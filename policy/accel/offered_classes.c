@@ -4,9 +4,10 @@
 
 struct offered_classes offered_classes_make(const struct cluster *cluster,
                                             const struct size_classes *sizes,
-                                            struct fit_classes *fits)
+                                            struct fit_classes *fits, bool has_hold_backs)
 {
-    struct offered_classes offered = {.sizes = sizes, .fits = fits};
+    struct offered_classes offered = {
+        .sizes = sizes, .fits = fits, .has_hold_backs = has_hold_backs};
 
     offered.quotas = arena_alloc(&offered.arena, cluster->quotas.count, sizeof *offered.quotas);
     offered.pools =
@@ -17,6 +18,8 @@ struct offered_classes offered_classes_make(const struct cluster *cluster,
 void offered_classes_free(struct offered_classes *offered)
 {
     free(offered->notes.items);
+    intern_free(&offered->group_ids);
+    free(offered->groups.items);
     arena_free(&offered->arena);
 }
 
@@ -30,21 +33,45 @@ void offered_classes_add(struct offered_classes *offered, struct equivalence_cla
     vec_push(&offered->notes, note);
 }
 
-static void link_note(struct class_note **list, struct class_note *note)
+static struct class_group *group_of(struct offered_classes *offered, struct class_note *note)
 {
-    note->next = *list;
-    note->link = list;
-    if (note->next)
-        note->next->link = &note->next;
-    *list = note;
+    const struct job_key *own = &note->job_class->key;
+    struct {
+        const struct fit_class *fit;
+        struct job_key job;
+    } key = {offered_fit_class(offered, note), {.pool_list = own->pool_list}};
+
+    if (note->job_class->queue->ops->rank_term)
+        key.job.user = own->user;
+    if (offered->has_hold_backs) {
+        key.job.marks = own->marks;
+        key.job.end_kind = own->end_kind;
+        key.job.priority = own->priority == own->queue_priority ? 0 : own->priority;
+    }
+
+    uint32_t id = intern_add(&offered->group_ids, &key, sizeof key);
+    if (id == offered->groups.count)
+        vec_push(&offered->groups,
+                 arena_copy(&offered->arena, &(struct class_group){.fit = note->fit}, 1,
+                            sizeof(struct class_group)));
+    return offered->groups.items[id];
 }
 
-static void unlink_note(struct class_note *note)
+static void link_group(struct class_group **list, struct class_group *group)
 {
-    *note->link = note->next;
-    if (note->next)
-        note->next->link = note->link;
-    note->link = NULL;
+    group->next = *list;
+    group->link = list;
+    if (group->next)
+        group->next->link = &group->next;
+    *list = group;
+}
+
+static void unlink_group(struct class_group *group)
+{
+    *group->link = group->next;
+    if (group->next)
+        group->next->link = group->link;
+    group->link = NULL;
 }
 
 static struct class_list *list_of(struct offered_classes *offered, const struct quota_state *quota,
@@ -63,19 +90,24 @@ static struct class_list *list_of(struct offered_classes *offered, const struct 
 static void update_ordinary(struct offered_classes *offered, struct class_note *note,
                             bool is_offered)
 {
-    const struct quota_state *quota = note->job_class->key.quota;
-    unsigned size_class = offered_fit_class(offered, note)->size_class;
+    const struct equivalence_class *job_class = note->job_class;
+    const struct quota_state *quota = job_class->key.quota;
+    struct class_group *group = note->group ? note->group : (note->group = group_of(offered, note));
+    unsigned size_class = group->fit->size_class;
     struct class_list *list = list_of(offered, quota, size_class);
     uint64_t *sizes = &offered->quotas[quota->id].sizes;
 
+    if (note->is_listed)
+        treap_remove(&group->classes, &note->node);
+    if (is_offered)
+        treap_add(&group->classes, &note->node, (uint64_t)entry_fixed_rank(class_first(job_class)),
+                  job_class->entries.root->least);
+    offered->pools[quota->pool->id].listed_count += (size_t)is_offered - note->is_listed;
+    if (group->classes.root && !group->link)
+        link_group(&list->first, group);
+    else if (!group->classes.root)
+        unlink_group(group);
     list->is_summed = false;
-    if (is_offered && !note->link) {
-        link_note(&list->first, note);
-        offered->pools[quota->pool->id].listed_count++;
-    } else if (!is_offered) {
-        unlink_note(note);
-        offered->pools[quota->pool->id].listed_count--;
-    }
     *sizes = list->first ? *sizes | bit_of(size_class) : *sizes & ~bit_of(size_class);
 }
 
@@ -83,30 +115,29 @@ void offered_classes_update(struct offered_classes *offered, struct class_note *
 {
     const struct equivalence_class *job_class = note->job_class;
     bool is_offered = class_is_offered(job_class);
+    struct treap *others = note->is_bounded ? &offered->pools[job_class->key.quota->pool->id].spot
+                                            : &offered->unbounded;
 
-    if (!is_offered && !note->link)
+    if (!is_offered && !note->is_listed)
         return;
-    if (is_offered)
-        note->fixed_rank = entry_fixed_rank(class_first(job_class));
     if (note->is_bounded && !job_class->key.is_spot)
         update_ordinary(offered, note, is_offered);
     else if (!is_offered)
-        unlink_note(note);
-    else if (!note->link)
-        link_note(note->is_bounded ? &offered->pools[job_class->key.quota->pool->id].spot
-                                   : &offered->unbounded,
-                  note);
+        treap_remove(others, &note->node);
+    else if (!note->is_listed)
+        treap_add(others, &note->node, job_class->id, 0);
+    note->is_listed = is_offered;
 }
 
 static void sum_list(struct class_list *list)
 {
     list->is_summed = true;
     list->has[false] = list->has[true] = false;
-    for (const struct class_note *note = list->first; note; note = note->next) {
-        bool is_exempt = note->fit->key->is_exempt;
-        struct offer_summary summary = note->fit->summary;
+    for (const struct class_group *group = list->first; group; group = group->next) {
+        bool is_exempt = group->fit->key->is_exempt;
+        struct offer_summary summary = group->fit->summary;
 
-        summary.fixed_rank = note->fixed_rank;
+        summary.fixed_rank = (int64_t)group->classes.first->key;
         if (list->has[is_exempt])
             offer_summary_join(&list->sums[is_exempt], &summary);
         else

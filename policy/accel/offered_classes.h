@@ -4,19 +4,37 @@
 
 #include "policy/accel/fit_classes.h"
 
+/* Classes of one fit class that rank among themselves by their fixed ranks, and that a queue or a
+ * limit holds back alike. Only the first of them need be tested.
+ */
+struct class_group {
+    struct fit_class *fit;
+    /* Those that are listed. Their keys are the fixed ranks of their first entries, and their
+     * values are no more than their least `end`.
+     */
+    struct treap classes;
+    struct class_group *next, **link; /* in its `class_list`, while it has classes */
+};
+
 /* What the accelerators know of one class. */
 struct class_note {
     struct equivalence_class *job_class;
-    struct fit_class *fit;           /* NULL until it is first needed */
-    struct class_note *next, **link; /* in its list; `link` is NULL while it is in none */
-    int64_t fixed_rank;              /* of its first offer, while it is in a list */
+    struct fit_class *fit;     /* NULL until it is first needed */
+    struct class_group *group; /* NULL until it is first listed */
     bool is_bounded; /* its queue and all its rules have opted in. If not, nothing is filtered */
     bool is_fresh;   /* it is in its pool's `fresh` */
+    bool is_listed;
+    struct treap_node node; /* in its group; or in a set of spot or unbounded classes, by id */
 };
+
+static inline struct class_note *note_of_node(const struct treap_node *node)
+{
+    return node ? owner_of(node, struct class_note, node) : NULL;
+}
 
 /* The offered classes of one quota and one size class. */
 struct class_list {
-    struct class_note *first;
+    struct class_group *first;
     bool is_summed;
     bool has[2];                  /* by whether they are exempt */
     struct offer_summary sums[2]; /* likewise */
@@ -29,7 +47,7 @@ struct quota_classes {
 
 struct pool_classes {
     size_t listed_count; /* in the lists of its quotas */
-    struct class_note *spot;
+    struct treap spot;
 };
 
 struct offered_classes {
@@ -38,13 +56,16 @@ struct offered_classes {
     VEC(struct class_note *) notes; /* by the class's id */
     struct quota_classes *quotas;   /* by the id of the quota's state */
     struct pool_classes *pools;     /* by pool */
-    struct class_note *unbounded;
+    struct treap unbounded;
+    struct intern group_ids;
+    VEC(struct class_group *) groups;
+    bool has_hold_backs;
     struct arena arena;
 };
 
 struct offered_classes offered_classes_make(const struct cluster *cluster,
                                             const struct size_classes *sizes,
-                                            struct fit_classes *fits);
+                                            struct fit_classes *fits, bool has_hold_backs);
 void offered_classes_free(struct offered_classes *offered);
 
 /* Make the note of the next class. They must be added in the order of their ids. */

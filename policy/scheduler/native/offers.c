@@ -85,18 +85,29 @@ bool offers_next(struct offers *offers, struct offer *offer)
     return false;
 }
 
-/* The next job of the same class to which the verdict might not apply. */
-static struct queue_entry *next_that_may_differ(const struct offers *offers,
-                                                const struct queue_entry *entry,
-                                                struct verdict verdict)
+/* Add the first job of a class, from `entry` on, to which a verdict on an earlier job might not
+ * apply.
+ */
+static void push_first_that_may_differ(struct offers *offers, struct queue_entry *entry,
+                                       struct verdict verdict)
 {
-    struct queue_entry *next = entry_next_in_class(entry);
+    if (entry && verdict.kind == VERDICT_HELD_BACK)
+        entry = foresight_first_ending_by(entry, offers->policies->scheduling.cluster->now_s,
+                                          verdict.end_s);
+    if (entry && entry_is_offered(entry))
+        push(offers, entry);
+}
 
-    if (next && verdict.kind == VERDICT_HELD_BACK)
-        return foresight_first_ending_by(next, offers->policies->scheduling.cluster->now_s,
-                                         verdict.end_s);
-    /* It fits in the other pool too, but it might not be offered there. */
-    return entry->job_class->queue->is_ordered || offers->policies->has_hold_backs ? next : NULL;
+static void push_rest_of_group(struct offers *offers, const struct equivalence_class *job_class,
+                               struct verdict verdict)
+{
+    int64_t greatest_end = INT64_MAX;
+
+    if (verdict.kind == VERDICT_HELD_BACK && job_class->key.end_kind != END_UNKNOWN)
+        greatest_end = class_greatest_end(job_class, offers->policies->scheduling.cluster->now_s,
+                                          verdict.end_s);
+    while ((job_class = accel_next_in_group(offers->accel, job_class, greatest_end)))
+        push_first_that_may_differ(offers, class_first(job_class), verdict);
 }
 
 void offers_note_refusal(struct offers *offers, const struct offer *offer, struct verdict verdict)
@@ -111,8 +122,9 @@ void offers_note_refusal(struct offers *offers, const struct offer *offer, struc
             job_class->entries.first != job_class->entries.last;
         return;
     }
-
-    struct queue_entry *next = next_that_may_differ(offers, offer->entry, verdict);
-    if (next && entry_is_offered(next))
-        push(offers, next);
+    /* If it fits in another pool, so does the next job, but that might not be offered there. */
+    if (job_class->queue->is_ordered || offers->policies->has_hold_backs)
+        push_first_that_may_differ(offers, entry_next_in_class(offer->entry), verdict);
+    if (accel_leads_group(offers->accel, offer->entry))
+        push_rest_of_group(offers, job_class, verdict);
 }
