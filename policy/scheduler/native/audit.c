@@ -13,8 +13,8 @@ struct audit {
     enum victim_order order;
     struct victim_search plain, indexed;
     struct victim_search *search; /* for the offers that were filtered out */
-    int64_t budget;
-    size_t last_class; /* the last that was tested */
+    int64_t budget, plain_budget; /* for those offers; for the plain search for victims */
+    size_t last_class;            /* the last that was tested */
 };
 
 struct audit *audit_create(const struct policies *policies, struct accel *accel,
@@ -29,7 +29,8 @@ struct audit *audit_create(const struct policies *policies, struct accel *accel,
         .plain.scheduling = &policies->scheduling,
         .indexed = {.scheduling = &policies->scheduling, .accel = accel, .only_reads_index = true},
         .search = &audit->plain,
-        .budget = FIRST_BUDGET};
+        .budget = FIRST_BUDGET,
+        .plain_budget = FIRST_BUDGET};
     return audit;
 }
 
@@ -64,11 +65,14 @@ static bool can_start(struct audit *audit, struct victim_search *search, const s
 static void check_victims(struct audit *audit, const struct offer *chosen,
                           const struct victims *victims)
 {
-    const struct victims *plain = &audit->plain.chosen;
-    bool is_same = can_start(audit, &audit->plain, chosen);
+    struct victim_search *search = audit->plain_budget > 0 ? &audit->plain : &audit->indexed;
+    const struct victims *plain = &search->chosen;
+    int64_t read_count = audit->plain.list.read_count;
+    bool is_same = can_start(audit, search, chosen);
 
     if (is_same)
-        victims_reorder(&audit->plain, audit->order);
+        victims_reorder(search, audit->order);
+    audit->plain_budget -= audit->plain.list.read_count - read_count;
     is_same = is_same && plain->count == victims->count;
     for (size_t i = 0; is_same && i < plain->count; i++)
         is_same = plain->items[i].allocation == victims->items[i].allocation &&
@@ -122,6 +126,7 @@ void audit_pass(struct audit *audit, const struct offer *chosen, const struct vi
     if (audit->budget <= 0)
         audit->search = &audit->indexed;
     audit->budget += BUDGET_PER_PASS;
+    audit->plain_budget += BUDGET_PER_PASS / 4;
     for (size_t i = 0; i < count && audit->budget > 0; i++) {
         audit->last_class = (audit->last_class + 1) % count;
         check_class(audit, waiting->classes.items[audit->last_class], chosen);

@@ -5,7 +5,8 @@
  *
  * The last costs a search for every waiting job in every pass, which on a large backlog would take
  * days. So a run has a budget of plain tests, which small runs never use up. Beyond it, each pass
- * tests a few more classes, in turn, and their searches read the index of preemptible jobs.
+ * tests a few more classes, in turn, and their searches read the index of preemptible jobs. The
+ * victims of every start are still chosen again, and of some starts without that index.
  */
 #ifndef POLICY_SCHEDULER_NATIVE_AUDIT_H
 #define POLICY_SCHEDULER_NATIVE_AUDIT_H

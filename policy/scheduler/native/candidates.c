@@ -104,7 +104,10 @@ void candidates_open(struct candidates *list, const struct list_request *request
     list->read_ahead = NULL;
     list->is_reading = request->accel && !tenants;
     if (!list->is_reading) {
-        for (size_t i = 0; i < (tenants ? tenants->count : pool->allocations.count); i++)
+        size_t count = tenants ? tenants->count : pool->allocations.count;
+
+        list->read_count += (int64_t)count;
+        for (size_t i = 0; i < count; i++)
             add_if_listed(list,
                           tenants ? tenants->items[i].allocation : pool->allocations.items[i]);
         sort(list);

@@ -45,7 +45,7 @@ struct candidates {
     bool is_reading; /* more may come from the reader */
     struct victim_reader reader;
     struct allocation *read_ahead;
-    int64_t read_count; /* in all its openings */
+    int64_t read_count; /* how many jobs it has looked at, in all its openings */
 };
 
 /* With `tenants`, the list has only the jobs on one node, some of them twice in a row. The request
