@@ -156,10 +156,9 @@ static inline enum fate rule_judge_common(const struct policy *rule, const struc
 static inline enum fate rule_judge(const struct search *search, const struct allocation *victim)
 {
     enum fate own = rule_ops(search->rule)->judge(search, victim);
-    enum fate common = own == FATE_NO_RULE
-                           ? own
-                           : rule_judge_common(search->rule, search->key, victim->priority,
-                                               victim->job->spec->module);
+    enum fate common = own == FATE_NO_RULE ? own
+                                           : rule_judge_common(search->rule, search->key,
+                                                               victim->priority, victim->module);
 
     return own < common ? own : common;
 }

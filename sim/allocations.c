@@ -41,6 +41,7 @@ struct allocation *allocation_create(struct engine *engine, const struct decisio
     allocation->state = ALLOCATION_RESERVED;
     allocation->is_new = true;
     allocation->priority = job->spec->priority;
+    allocation->module = job->spec->module;
     allocation->attempt = (struct attempt){.progress_s = job->progress_s,
                                            .job = job->id,
                                            .demand = decision->demand,

@@ -42,11 +42,11 @@ struct allocation {
     uint32_t id;    /* small, and given to another allocation once this one is released */
     uint32_t index; /* in its pool's `allocations` */
     enum allocation_state state;
-    uint8_t priority;
-    bool is_new;            /* the scheduler is being told of it for the first time */
-    bool is_preemptible;    /* it is running, past its `min_runtime`, and `preemptible` or spot */
-    uint8_t removed_parts;  /* what a what-if has taken away for the moment */
-    struct attempt attempt; /* as it will be if nothing more happens to it */
+    uint8_t priority, module; /* as in its job's spec */
+    bool is_new;              /* the scheduler is being told of it for the first time */
+    bool is_preemptible;      /* it is running, past its `min_runtime`, and `preemptible` or spot */
+    uint8_t removed_parts;    /* what a what-if has taken away for the moment */
+    struct attempt attempt;   /* as it will be if nothing more happens to it */
     struct footprint footprint;
 
     /* While it is reserved or leaving. */

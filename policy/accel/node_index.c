@@ -4,6 +4,7 @@
 #define PATIENCE_PER_ASK 16
 #define FILTERED_COUNTS_PER_PRUNING 8
 #define RECENT_BITS 10
+#define FEW_PIECES 8
 
 /* A query that has been asked, and a superset of the nodes that have a gain for it. */
 struct watch {
@@ -127,10 +128,21 @@ void node_index_note_node(struct node_index *index, uint32_t pool, uint32_t node
     make_pending(index, &index->pools[pool], node);
 }
 
+/* While nobody asks, or for a job on many nodes, it is cheaper to read the occupants again later.
+ */
 void node_index_note_allocation(struct node_index *index, const struct allocation *allocation)
 {
-    for (size_t i = 0; i < allocation->footprint.count; i++)
-        node_index_note_node(index, allocation->demand->pool, allocation->footprint.items[i].node);
+    struct pool_nodes *pool = &index->pools[allocation->demand->pool];
+
+    for (size_t i = 0; i < allocation->footprint.count; i++) {
+        uint32_t node = allocation->footprint.items[i].node;
+
+        pool->notes[node].has_occupants &=
+            pool->watched_sizes && allocation->footprint.count <= FEW_PIECES;
+        if (pool->notes[node].has_occupants)
+            node_note_update(&pool->notes[node], index->victims, allocation, node);
+        node_index_note_node(index, allocation->demand->pool, node);
+    }
 }
 
 static const struct node_note *note_of(const struct node_index *index,
@@ -254,7 +266,7 @@ static inline void show_once(struct node_index *index, struct quota_watches *own
 {
     int64_t gpus = note->free.gpus;
 
-    if (own->least_gpus > note->most_gpus || own->visit == index->visit)
+    if (own->least_gpus > note->free.gpus + note->held_gpus || own->visit == index->visit)
         return;
     own->visit = index->visit;
     for (const struct quota_watches *top = own; top; top = top->parent)
@@ -267,7 +279,8 @@ static inline void show_once(struct node_index *index, struct quota_watches *own
 static bool is_of_no_use(const struct node_index *index, const struct pool_nodes *pool,
                          const struct node_note *note)
 {
-    int64_t spare_gpus = note->most_gpus - (int64_t)bit_of(lowest_bit(pool->watched_sizes));
+    int64_t spare_gpus =
+        note->free.gpus + note->held_gpus - (int64_t)bit_of(lowest_bit(pool->watched_sizes));
 
     for (size_t i = note->occupants.count; spare_gpus >= 0 && i-- > 0;) {
         const struct occupant *occupant = &note->occupants.items[i];

@@ -1,9 +1,9 @@
 #include "policy/accel/node_notes.h"
 
-static struct occupant occupant_of(const struct preemptible_index *victims, struct tenant tenant,
+static struct occupant occupant_of(const struct preemptible_index *victims,
+                                   const struct allocation *allocation, uint64_t units,
                                    uint32_t node)
 {
-    const struct allocation *allocation = tenant.allocation;
     const struct pool_state *pool = allocation->quota->pool;
     const struct quota_state *quota = allocation->attempt.is_spot ? pool->root : allocation->quota;
     struct occupant occupant = {
@@ -14,7 +14,7 @@ static struct occupant occupant_of(const struct preemptible_index *victims, stru
         .quota_id = quota->quota_id,
         .kind = allocation->attempt.is_spot ? SPOT_KIND : victims->jobs.items[allocation->id]->kind,
         .held.gpus =
-            (int64_t)count_bits(tenant.units) * (pool->config->kind == POOL_CUBES ? HOST_CHIPS : 1),
+            (int64_t)count_bits(units) * (pool->config->kind == POOL_CUBES ? HOST_CHIPS : 1),
     };
 
     for (const struct quota_victims *top = occupant.owner->parent; top; top = top->parent)
@@ -34,7 +34,7 @@ static void add_occupant(struct node_note *note, struct occupant occupant)
     for (; at > 0 && note->occupants.items[at - 1].kind > occupant.kind; at--)
         note->occupants.items[at] = note->occupants.items[at - 1];
     note->occupants.items[at] = occupant;
-    note->most_gpus += occupant.held.gpus;
+    note->held_gpus += occupant.held.gpus;
 }
 
 void node_note_read(struct node_note *note, const struct preemptible_index *victims,
@@ -43,13 +43,36 @@ void node_note_read(struct node_note *note, const struct preemptible_index *vict
     const struct placement *placement = pool->placement;
 
     note->is_read = true;
-    note->most_gpus = note->free.gpus = placement->kind->free_gpus(placement, node);
+    note->free.gpus = placement->kind->free_gpus(placement, node);
     if (placement->free_hosts)
         note->free.host = placement->free_hosts[node];
+    if (note->has_occupants)
+        return;
+    note->has_occupants = true;
     note->occupants.count = 0;
+    note->held_gpus = 0;
     for (size_t i = 0; pool->tenants && i < pool->tenants[node].count; i++)
         if (preemptible_has(victims, pool->tenants[node].items[i].allocation))
-            add_occupant(note, occupant_of(victims, pool->tenants[node].items[i], node));
+            add_occupant(note, occupant_of(victims, pool->tenants[node].items[i].allocation,
+                                           pool->tenants[node].items[i].units, node));
+}
+
+void node_note_update(struct node_note *note, const struct preemptible_index *victims,
+                      const struct allocation *allocation, uint32_t node)
+{
+    const struct footprint *footprint = &allocation->footprint;
+    size_t kept = 0;
+
+    for (size_t i = 0; i < note->occupants.count; i++) {
+        if (note->occupants.items[i].allocation == allocation)
+            note->held_gpus -= note->occupants.items[i].held.gpus;
+        else
+            note->occupants.items[kept++] = note->occupants.items[i];
+    }
+    note->occupants.count = kept;
+    for (size_t i = 0; preemptible_has(victims, allocation) && i < footprint->count; i++)
+        if (footprint->items[i].node == node)
+            add_occupant(note, occupant_of(victims, allocation, footprint->items[i].units, node));
 }
 
 int64_t slots_in(const struct slot *room, const struct slot *slot)
@@ -111,7 +134,7 @@ static inline bool is_victim(const struct occupant *occupant, const struct node_
 int64_t node_note_gain(const struct node_note *note, const struct node_query *query,
                        const struct branch_filter *filter)
 {
-    struct slot room = {note->most_gpus, note->free.host};
+    struct slot room = {note->free.gpus + note->held_gpus, note->free.host};
     bool has_victim_inside = false;
 
     for (size_t i = note->occupants.count; i-- > 0;) {

@@ -24,10 +24,11 @@ struct occupant {
 struct node_note {
     VEC(struct occupant) occupants; /* lowest priority first */
     struct slot free;
-    int64_t most_gpus; /* that would be free with every occupant gone */
-    uint64_t clock;    /* the index's, at its last change */
-    bool is_read;      /* clear it when the node changes */
-    bool is_pending;   /* for node_index.c */
+    int64_t held_gpus;  /* by all the occupants */
+    uint64_t clock;     /* the index's, at its last change */
+    bool has_occupants; /* they are up to date */
+    bool is_read;       /* so is all the rest. Clear it when the node changes */
+    bool is_pending;    /* for node_index.c */
 };
 
 /* Whom some offers could evict, seen from one quota on their path. It has no padding. */
@@ -71,6 +72,10 @@ struct node_survey {
 /* Bring a note up to date. No what-if may be under way. */
 void node_note_read(struct node_note *note, const struct preemptible_index *victims,
                     const struct pool_state *pool, uint32_t node);
+
+/* Bring a note's occupants up to date with one allocation, if they were so before it changed. */
+void node_note_update(struct node_note *note, const struct preemptible_index *victims,
+                      const struct allocation *allocation, uint32_t node);
 
 /* How many slots fit in some room. */
 int64_t slots_in(const struct slot *room, const struct slot *slot);

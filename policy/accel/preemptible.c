@@ -226,7 +226,7 @@ void preemptible_update(struct preemptible_index *index, struct allocation *allo
     if (job->allocation && !allocation->is_preemptible) {
         toggle(index, job, allocation);
     } else if (!job->allocation && allocation->is_preemptible) {
-        job->kind = kind_of(quota->config, allocation->priority, allocation->job->spec->module);
+        job->kind = kind_of(quota->config, allocation->priority, allocation->module);
         job->youth = allocation_youth(allocation);
         if (threatened >> job->kind & 1)
             toggle(index, job, allocation);

@@ -93,13 +93,15 @@ static void follow_the_clock(struct native *self)
     }
 }
 
-OUT_OF_LINE static bool decide_by_pass(struct native *self, struct decision *decision)
+/* `direct` is the job that would have started directly if there were no audit, or NULL. */
+OUT_OF_LINE static bool decide_by_pass(struct native *self, const struct job_state *direct,
+                                       struct decision *decision)
 {
     struct offer offer;
 
     self->needs_pass = schedule(self, &offer);
     if (self->audit)
-        audit_pass(self->audit, self->needs_pass ? &offer : NULL, &self->search.chosen);
+        audit_pass(self->audit, self->needs_pass ? &offer : NULL, &self->search.chosen, direct);
     if (!self->needs_pass)
         return false;
     self->chosen = offer.entry;
@@ -120,7 +122,7 @@ static bool decide(struct scheduler *scheduler, struct decision *decision)
     bool is_due = self->interval_s == 1 || self->cluster->now_s % self->interval_s == 0;
     struct job_state *job =
         is_due && self->newcomers.count > 0 ? newcomers_choose(&self->newcomers) : NULL;
-    if (job) {
+    if (job && !self->audit) {
         *decision = (struct decision){.job = job, .demand = job->first_demand};
         self->search.chosen.count = 0;
         self->acceleration->fired[ACCEL_DIRECT_START]++;
@@ -130,7 +132,7 @@ static bool decide(struct scheduler *scheduler, struct decision *decision)
     newcomers_enqueue(&self->newcomers);
     if (!is_due && self->policies.has_leave_outs) /* so that the limits know whom they hold back */
         enqueuer_apply_limits(&self->enqueuer);
-    return is_due && decide_by_pass(self, decision);
+    return is_due && decide_by_pass(self, job, decision);
 }
 
 static int64_t next_pass_s(const struct native *self)
@@ -259,8 +261,7 @@ static struct scheduler *create(struct cluster *cluster, struct acceleration *ac
         self->audit = audit_create(policies, self->accel, acceleration, self->victim_order);
     self->enqueuer = enqueuer_make(policies, self->accel);
     self->newcomers.enqueuer = &self->enqueuer;
-    /* Under the audit, every job goes through a pass, so that every start is checked. */
-    if (acceleration->mode == ACCEL_ON && !policies->has_hold_backs && !policies->has_leave_outs)
+    if (self->accel && !policies->has_hold_backs && !policies->has_leave_outs)
         self->newcomers.most = MOST_NEWCOMERS;
     self->offers =
         (struct offers){.policies = policies, .accel = self->accel, .acceleration = acceleration};

@@ -21,6 +21,7 @@ static void start_job(struct staged *staged, struct job_state *job)
         .id = job->id,
         .state = ALLOCATION_RUNNING,
         .priority = job->spec->priority,
+        .module = job->spec->module,
         .is_new = true,
         .is_preemptible = (is_spot || job->spec->preemptible) && held_s >= job->spec->min_runtime_s,
         .attempt = {.start_s = job->input->submit_s,

@@ -116,11 +116,15 @@ static void check_class(struct audit *audit, const struct equivalence_class *job
     }
 }
 
-void audit_pass(struct audit *audit, const struct offer *chosen, const struct victims *victims)
+void audit_pass(struct audit *audit, const struct offer *chosen, const struct victims *victims,
+                const struct job_state *direct)
 {
     const struct waiting *waiting = audit->policies->scheduling.waiting;
     size_t count = waiting->classes.count;
 
+    if (direct && (!chosen || chosen->entry != job_entries(direct) || victims->count > 0))
+        fail(audit, job_entries(direct),
+             "would have started directly, but a pass does not start it");
     if (chosen)
         check_victims(audit, chosen, victims);
     if (audit->budget <= 0)

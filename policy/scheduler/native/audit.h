@@ -17,9 +17,11 @@ struct audit *audit_create(const struct policies *policies, struct accel *accel,
                            struct acceleration *acceleration, enum victim_order order);
 void audit_destroy(struct audit *audit);
 
-/* `chosen` is the offer that the pass starts by evicting `victims`, or NULL if it starts none. A
- * disagreement is written to the run's `acceleration`.
+/* `chosen` is the offer that the pass starts by evicting `victims`, or NULL if it starts none.
+ * `direct` is the job that would have started without a pass, or NULL. A disagreement is written to
+ * the run's `acceleration`.
  */
-void audit_pass(struct audit *audit, const struct offer *chosen, const struct victims *victims);
+void audit_pass(struct audit *audit, const struct offer *chosen, const struct victims *victims,
+                const struct job_state *direct);
 
 #endif
