@@ -65,10 +65,10 @@ struct victim_bound {
     bool spares_descendants;     /* of the children or siblings */
     bool only_lower;             /* every victim is of lower priority */
     bool only_lower_when_exempt; /* every exempt victim is */
-    /* The rule reads nothing but what the zone and the flags name. Then jobs of several priorities
-     * fail alike, and a failed try need not be made again until one of those things changes.
+    /* The rule takes every job that the members above allow, but for what weights of 0 decide. Then
+     * jobs of several priorities fail alike, and some tries are known to fail without being made.
      */
-    bool reads_nothing_else;
+    bool is_exact;
 };
 
 /* When a rule's own tries are made, beside the try that the other rules share. */

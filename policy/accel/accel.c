@@ -297,23 +297,32 @@ static struct bound_basis basis_of(const struct accel *accel,
     return basis;
 }
 
+static bool rule_out(const struct accel *accel, enum accelerator accelerator)
+{
+    accel->acceleration->fired[accelerator]++;
+    return false;
+}
+
 bool accel_try_may_succeed(struct accel *accel, const struct equivalence_class *job_class,
                            const struct victim_try *plan)
 {
     struct fit_class *fit = fit_of(accel, job_class);
     struct bound_basis basis = basis_of(accel, job_class);
+    struct victim_try any_order = *plan;
     bool has_candidates = plan->rule || accel_has_spot_jobs(accel, fit->key) ||
                           (plan->has_shared_list && fit_class_has_shared_victims(fit));
 
     node_index_refresh(accel->nodes);
-    if (!has_candidates || !fit_class_try_climbs(fit, basis, plan)) {
-        accel->acceleration->fired[ACCEL_HOPELESS_TRY]++;
-        return false;
-    }
-
-    bool has_failed = failed_tries_include(fit, basis, plan);
-    accel->acceleration->fired[ACCEL_FAILED_TRY] += has_failed;
-    return !has_failed;
+    any_order.is_node_by_node = true;
+    if (!has_candidates || !fit_class_try_climbs(fit, basis, &any_order))
+        return rule_out(accel, ACCEL_HOPELESS_TRY);
+    if (failed_tries_include(fit, basis, plan))
+        return rule_out(accel, ACCEL_FAILED_TRY);
+    if (!plan->rule || plan->is_node_by_node || fit->size.slots == 0 ||
+        fit_class_try_climbs(fit, basis, plan))
+        return true;
+    failed_tries_note(&accel->fits, fit, basis, plan);
+    return rule_out(accel, ACCEL_OUT_OF_ORDER);
 }
 
 void accel_try_could_not_place(struct accel *accel, const struct equivalence_class *job_class,

@@ -52,7 +52,7 @@ bool accel_class_is_known_to_fail(const struct accel *accel,
 
 /* The rest is for a search for victims on behalf of a bounded class. */
 
-/* False if a try is sure to fail, whether or not it is made node by node. */
+/* False if a try is sure to fail. */
 bool accel_try_may_succeed(struct accel *accel, const struct equivalence_class *job_class,
                            const struct victim_try *plan);
 

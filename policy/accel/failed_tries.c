@@ -27,7 +27,7 @@ static bool is_remembered(const struct fit_class *fit, const struct bound_basis 
         return false;
 
     struct victim_bound bound = rule_bound(plan->rule);
-    return bound.zone == ZONE_CLAIMED && bound.reads_nothing_else && fit->size.slot.gpus > 0 &&
+    return bound.zone == ZONE_CLAIMED && bound.is_exact && fit->size.slot.gpus > 0 &&
            (rest_mgpus == 0 || (rest_mgpus >= GPU_MGPUS && !fit->key->quota->pool->config->hosts));
 }
 
@@ -37,8 +37,10 @@ static struct claim_setting read_setting(const struct fit_class *fit, struct bou
     const struct pool_state *pool = fit->key->quota->pool;
     struct slot rest = {.gpus = fit->key->demand->gang.rest_mgpus / GPU_MGPUS};
     struct node_survey survey = {0};
+    struct victim_try by_node = *plan;
 
-    fit_class_survey_nodes(fit, basis, plan, &survey);
+    by_node.is_node_by_node = true; /* which can take any candidate, whatever their order */
+    fit_class_survey_nodes(fit, basis, &by_node, &survey);
     *newest_clock = survey.newest_clock;
     return (struct claim_setting){
         .free_slots = node_index_free_slots(basis.nodes, pool, fit->size.slot, INT64_MAX),

@@ -54,7 +54,7 @@ static void pass_kept(struct fit_bound *bound, const struct quota_state *quota)
 struct level_victims {
     kind_set own, inside, outside;
     kind_set claimed;
-    struct branch_filter over_share;
+    struct victim_filter over_share;
     bool has_any; /* in the quota or below it */
 };
 
@@ -72,9 +72,9 @@ static void count_slots(struct fit_bound *bound, const struct bound_basis *basis
         .over_size_outside =
             quota->parent ? bound->over_size | bound->claimable | bound->over_share : 0,
         .slot = basis->size->slot};
-    struct branch_filter filter = victims->over_share;
+    struct victim_filter filter = victims->over_share;
 
-    filter.kinds &= ~victims->claimed;
+    filter.kinds = basis->taken_in_order | (filter.kinds & ~victims->claimed);
 
     if (basis->survey)
         node_index_survey(basis->nodes, &query, &filter, basis->survey);
@@ -171,8 +171,8 @@ bool fit_bound_cross(struct fit_bound *bound, const struct bound_basis *basis,
         bound->over_share ? preemptible_branches_above(basis->index, quota, bound->standing) : 0;
 
     if (branches)
-        victims.over_share = (struct branch_filter){bound->over_share, branches, bound->standing,
-                                                    basis->index->standings};
+        victims.over_share = (struct victim_filter){bound->over_share, basis->index->standings,
+                                                    branches, bound->standing};
 
     int64_t shared_mgpus = usage_sum(&jobs->below, victims.inside);
     int64_t borrowed_mgpus =

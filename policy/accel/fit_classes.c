@@ -45,7 +45,7 @@ static void fill_key(struct fit_key *fit, const struct preemptible_index *index,
             continue;
         fit->rule_kinds[i] =
             rule_victim_kinds(rule, key, index->pools[key->quota->pool->id].present);
-        reads_priority |= !bound.reads_nothing_else;
+        reads_priority |= !bound.is_exact;
         reads_more |= rule_ops(rule)->hooks.describe != NULL;
     }
     fit->job = reads_more ? *key
@@ -105,6 +105,9 @@ bool fit_class_try_climbs(const struct fit_class *fit, struct bound_basis basis,
         fit_class_add_victims(fit, plan->rule, summary.victims);
     if (summary.victims[ZONE_CLAIMED])
         basis.claimant = plan->claimant;
+    if (summary.victims[ZONE_CLAIMED] && !plan->is_node_by_node &&
+        rule_bound(plan->rule).is_exact && !rule_ops(plan->rule)->own_tries->compare_quotas)
+        basis.taken_in_order = summary.victims[ZONE_CLAIMED];
     if (plan->has_shared_list)
         fit_class_add_victims(fit, NULL, summary.victims);
     return fit_bound_begin(&bound, &basis, own, &summary, fit->key->is_exempt) &&

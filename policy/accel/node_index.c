@@ -1,6 +1,6 @@
 #include "policy/accel/node_index.h"
 
-#define NO_FILTER (&(const struct branch_filter){0})
+#define NO_FILTER (&(const struct victim_filter){0})
 #define PATIENCE_PER_ASK 16
 #define FILTERED_COUNTS_PER_PRUNING 8
 #define RECENT_BITS 10
@@ -154,7 +154,7 @@ static const struct node_note *note_of(const struct node_index *index,
 }
 
 static int64_t slots_on(const struct watch *watch, const struct node_note *note,
-                        const struct branch_filter *filter)
+                        const struct victim_filter *filter)
 {
     return watch->counts_free ? slots_in(&note->free, &watch->query.slot)
                               : node_note_gain(note, &watch->query, filter);
@@ -462,7 +462,7 @@ static inline struct watch *watch_of(struct node_index *index, const struct node
  * NULL.
  */
 static int64_t count_slots(const struct node_index *index, struct watch *watch,
-                           const struct branch_filter *filter, int64_t enough,
+                           const struct victim_filter *filter, int64_t enough,
                            struct node_survey *survey)
 {
     const struct pool_nodes *pool = &index->pools[watch->query.quota->pool->id];
@@ -486,7 +486,7 @@ static int64_t count_slots(const struct node_index *index, struct watch *watch,
 }
 
 static int64_t recall_slots(const struct node_index *index, struct watch *watch,
-                            const struct branch_filter *filter, int64_t enough)
+                            const struct victim_filter *filter, int64_t enough)
 {
     uint64_t version = watch->query.quota->pool->version;
 
@@ -496,7 +496,7 @@ static int64_t recall_slots(const struct node_index *index, struct watch *watch,
         watch->version = filter->kinds ? 0 : version;
         watch->enough = enough;
     }
-    watch->has_too_few |= watch->slots < enough;
+    watch->has_too_few |= watch->slots < enough && (!filter->kinds || filter->standings);
     return watch->slots;
 }
 
@@ -512,13 +512,13 @@ int64_t node_index_free_slots(struct node_index *index, const struct pool_state 
 }
 
 int64_t node_index_count(struct node_index *index, const struct node_query *query,
-                         const struct branch_filter *filter, int64_t enough)
+                         const struct victim_filter *filter, int64_t enough)
 {
     return recall_slots(index, watch_of(index, query, false), filter, enough);
 }
 
 void node_index_survey(struct node_index *index, const struct node_query *query,
-                       const struct branch_filter *filter, struct node_survey *survey)
+                       const struct victim_filter *filter, struct node_survey *survey)
 {
     bool is_known = node_index_knows(index, query);
     struct watch *watch =

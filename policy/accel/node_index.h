@@ -35,11 +35,11 @@ int64_t node_index_free_slots(struct node_index *index, const struct pool_state 
  * victims. The count may stop at `enough`.
  */
 int64_t node_index_count(struct node_index *index, const struct node_query *query,
-                         const struct branch_filter *filter, int64_t enough);
+                         const struct victim_filter *filter, int64_t enough);
 
 /* Add all the nodes that such a count finds to a survey. It does not learn the query. */
 void node_index_survey(struct node_index *index, const struct node_query *query,
-                       const struct branch_filter *filter, struct node_survey *survey);
+                       const struct victim_filter *filter, struct node_survey *survey);
 
 /* Does it remember this query? If not, the first count takes time in proportion to the nodes. */
 bool node_index_knows(struct node_index *index, const struct node_query *query);

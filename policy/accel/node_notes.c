@@ -93,46 +93,59 @@ static bool is_within(const struct occupant *occupant, const struct quota_state 
     return quota->quota_id <= occupant->quota_id && occupant->quota_id < quota->quota_end;
 }
 
-static bool passes_filter(const struct occupant *occupant, const struct quota_state *quota,
-                          const struct branch_filter *filter)
+static bool keeps_standing(const struct occupant *occupant, const struct quota_state *quota,
+                           const struct victim_filter *filter)
 {
     const struct quota_victims *branch = occupant->owner;
 
     while (branch->quota->parent != quota)
         branch = branch->parent;
-    return branch->branch_bit & filter->branches &&
-           standing_at_most(filter->standings, branch->quota,
-                            quota_change_at_mgpus(occupant->owner->quota,
-                                                  -occupant->allocation->mgpus, branch->quota)) >=
-               filter->standing;
+    if (!(branch->branch_bit & filter->branches))
+        return false;
+
+    int64_t change_mgpus =
+        quota_change_at_mgpus(occupant->owner->quota, -occupant->allocation->mgpus, branch->quota);
+    return standing_at_most(filter->standings, branch->quota, change_mgpus) >= filter->standing;
+}
+
+static bool is_reached_in_order(const struct occupant *occupant, kind_set kinds)
+{
+    const struct quota_victims *owner = occupant->owner;
+    kind_set lower = bit_of((uint64_t)kind_priority(occupant->kind) * KINDS_PER_PRIORITY) - 1;
+    int64_t excess_mgpus = owner->quota->settled_mgpus - owner->quota->size_mgpus -
+                           usage_sum(&owner->own.usage, kinds & lower);
+
+    for (const struct preemptible_job *job = occupant->job->younger; job && excess_mgpus > 0;
+         job = job->younger)
+        excess_mgpus -= job->allocation->mgpus;
+    return excess_mgpus > 0;
 }
 
 static inline bool is_victim(const struct occupant *occupant, const struct node_query *query,
-                             const struct branch_filter *filter)
+                             const struct victim_filter *filter)
 {
     const struct quota_state *quota = query->quota, *reach = occupant->owner->over_reach;
-    bool is_over_size = reach && quota_state_contains(reach, quota);
-    kind_set kinds = bit_of(SPOT_KIND);
+    kind_set kind = bit_of(occupant->kind);
 
-    if (occupant->quota_id == quota->quota_id) {
-        kinds |= query->own;
-    } else if (!is_within(occupant, quota)) {
-        kinds |= is_over_size ? query->over_size_outside : 0;
-        kinds |= query->outside && is_within(occupant, quota->parent) ? query->outside : 0;
-    } else if (is_over_size) {
-        kinds |= query->over_size_inside;
-        if (filter->kinds && !passes_filter(occupant, quota, filter))
-            kinds &= ~filter->kinds;
-        kinds |= query->inside;
-    } else {
-        kinds |= query->inside;
-    }
-    return kinds >> occupant->kind & 1;
+    if (occupant->kind == SPOT_KIND || occupant->quota_id == quota->quota_id)
+        return occupant->kind == SPOT_KIND || query->own & kind;
+
+    bool is_inside = is_within(occupant, quota);
+    if (is_inside ? query->inside & kind
+                  : query->outside & kind && is_within(occupant, quota->parent))
+        return true;
+    if (!reach || !(kind & (is_inside ? query->over_size_inside : query->over_size_outside)) ||
+        !quota_state_contains(reach, quota))
+        return false;
+    if (!(filter->kinds & kind))
+        return true;
+    return filter->standings ? !is_inside || keeps_standing(occupant, quota, filter)
+                             : is_reached_in_order(occupant, filter->kinds);
 }
 
 /* The highest priorities are the least likely to be victims, so they are looked at first. */
 int64_t node_note_gain(const struct node_note *note, const struct node_query *query,
-                       const struct branch_filter *filter)
+                       const struct victim_filter *filter)
 {
     struct slot room = {note->free.gpus + note->held_gpus, note->free.host};
     bool has_victim_inside = false;
@@ -167,7 +180,7 @@ static void add_other_nodes(const struct occupant *occupant, struct node_survey 
  * are at least those of the victims without which the others do not have enough.
  */
 static void add_prices(const struct node_note *note, uint32_t node, const struct node_query *query,
-                       const struct branch_filter *filter, struct node_survey *survey)
+                       const struct victim_filter *filter, struct node_survey *survey)
 {
     int64_t lacking_gpus =
         (slots_in(&note->free, &query->slot) + 1) * query->slot.gpus - note->free.gpus;
@@ -198,7 +211,7 @@ static void add_prices(const struct node_note *note, uint32_t node, const struct
 }
 
 void node_note_survey(const struct node_note *note, uint32_t node, const struct node_query *query,
-                      const struct branch_filter *filter, struct node_survey *survey)
+                      const struct victim_filter *filter, struct node_survey *survey)
 {
     survey->node_count++;
     if (note->clock > survey->newest_clock)

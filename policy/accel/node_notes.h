@@ -42,14 +42,19 @@ struct node_query {
     struct slot slot;
 };
 
-/* Narrows a query. Of its `over_size_inside`, some kinds count only if the child of the query's
- * quota under which they run would have at least this standing without them.
+/* Narrows a query. Some of the kinds that it takes for being over size count only on a condition.
  */
-struct branch_filter {
+struct victim_filter {
     kind_set kinds;
-    uint64_t branches; /* a superset of those children, from preemptible_branches_above */
-    double standing;
+    /* With these, a victim below the query's quota counts only if the child under which it runs
+     * would have at least `standing` without it. `branches` is a superset of those children.
+     */
     const struct standings *standings;
+    uint64_t branches;
+    double standing;
+    /* Without them, a victim counts only if its quota is still over size once its other jobs of
+     * those kinds have gone, as far as they come earlier in `youngest` order.
+     */
 };
 
 /* What it costs to win a node. The members are compared in this order. */
@@ -84,12 +89,12 @@ int64_t slots_in(const struct slot *room, const struct slot *slot);
  * since a quota above then counts that node.
  */
 int64_t node_note_gain(const struct node_note *note, const struct node_query *query,
-                       const struct branch_filter *filter);
+                       const struct victim_filter *filter);
 
 /* Add a node that has a gain to a survey. Its price is the least that it can cost. If a victim also
  * has workers on other nodes, those get a price too, since evicting it there frees its GPUs here.
  */
 void node_note_survey(const struct node_note *note, uint32_t node, const struct node_query *query,
-                      const struct branch_filter *filter, struct node_survey *survey);
+                      const struct victim_filter *filter, struct node_survey *survey);
 
 #endif

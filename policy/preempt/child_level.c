@@ -21,9 +21,8 @@ static enum fate judge(const struct search *search, const struct allocation *vic
 
 static struct victim_bound bound(const struct policy *rule)
 {
-    return (struct victim_bound){ZONE_BELOW,
-                                 .spares_descendants = !policy_number(rule, DESCENDANTS),
-                                 .reads_nothing_else = true};
+    return (struct victim_bound){
+        ZONE_BELOW, .spares_descendants = !policy_number(rule, DESCENDANTS), .is_exact = true};
 }
 
 const struct preempt_ops child_level_rule = {

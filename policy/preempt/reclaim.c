@@ -46,7 +46,7 @@ static enum fate judge(const struct search *search, const struct allocation *vic
 static struct victim_bound bound(const struct policy *rule)
 {
     return (struct victim_bound){ZONE_CLAIMED, .only_lower = policy_number(rule, ONLY_LOWER),
-                                 .only_lower_when_exempt = true, .reads_nothing_else = true};
+                                 .only_lower_when_exempt = true, .is_exact = true};
 }
 
 const struct preempt_ops reclaim_rule = {

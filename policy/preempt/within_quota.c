@@ -13,7 +13,7 @@ static enum fate judge(const struct search *search, const struct allocation *vic
 static struct victim_bound bound(const struct policy *rule)
 {
     (void)rule;
-    return (struct victim_bound){ZONE_OWN_QUOTA, .only_lower = true, .reads_nothing_else = true};
+    return (struct victim_bound){ZONE_OWN_QUOTA, .only_lower = true, .is_exact = true};
 }
 
 const struct preempt_ops within_quota_rule = {
