@@ -1,5 +1,6 @@
-# make bench times whole runs against a bare loop and a SimPy model. It takes some minutes, and about
-# 1 GB in $(BUILD)/bench. PARTS='targets rules' picks from: baselines targets scale rules others.
+# make bench times whole runs against a bare loop and a SimPy model. It takes about a quarter of an
+# hour, and 1 GB in $(BUILD)/bench. PARTS='targets rules' picks from:
+# baselines targets full growth split scale rules others.
 
 BARE_LOOP := $(BUILD)/tests/bench/bare_loop
 

@@ -6,16 +6,15 @@ import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import loads
-from loads import BACKLOG, BUSY, FIFO, GANGS, HALVES, POLICY, WIDE, Load
+from loads import BACKLOG, BUSY, FIFO, FRACTIONS, GANGS, HALVES, POLICY, WIDE, Load
 from timing import Command, Timing, side_by_side
 
 MILLION = 1_000_000
 FULL_JOBS = 200_000
-FULL_LIMIT_S = 30
-TIMED_OUT = 124  # the exit status of `timeout`
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,13 @@ class Bench:
         return side_by_side(commands, self.database, rounds)
 
 
+@dataclass(frozen=True)
+class FullLoad:
+    command: Callable[[int], Command]  # for so many jobs
+    most: float | None  # the target, as a multiple of the time of `policy`
+    formed_jobs: int = 100_000  # by which its backlog has formed
+
+
 def head(*titles: str) -> None:
     print("\n| " + " | ".join(titles) + " |\n|" + "---|" * len(titles))
 
@@ -46,9 +52,9 @@ def row(*cells: str) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)
 
 
-def judged(name: str, timing: Timing, base: Timing, base_name: str, most: float) -> None:
+def judged(name: str, timing: Timing, base: Timing, base_name: str, most: float | None) -> None:
     ratio = timing.seconds / base.seconds
-    verdict = f"{most:g} x" + (", missed" if ratio > most else "")
+    verdict = f"{most:g} x" + (", missed" if ratio > most else "") if most else ""
     row(name, f"{timing.seconds:.2f} s", f"{ratio:.1f} x {base_name}", verdict)
 
 
@@ -94,39 +100,75 @@ def targets(bench: Bench) -> None:
     print(f"\nPeak memory on `policy`: {times['policy'].peak_bytes / MILLION:.0f} bytes a job.")
 
 
+def full_loads(bench: Bench) -> dict[str, FullLoad]:
+    def plain(load: Load, *more: str) -> Callable[[int], Command]:
+        return lambda jobs: bench.run(load, jobs, *more)
+
+    def queued(queue: str) -> Callable[[int], Command]:
+        return plain(BUSY, "--set", f"quotas.company.queue={queue}")
+
+    def written(write: Callable[[int], Path]) -> Callable[[int], Command]:
+        return lambda jobs: [bench.program, "run", write(jobs), "--no-db"]
+
+    return {
+        "`wide`": FullLoad(plain(WIDE), 3),
+        "`busy`": FullLoad(plain(BUSY), 3),
+        "`halves`": FullLoad(plain(HALVES), 3),
+        "`backlog`": FullLoad(plain(BACKLOG), 4, formed_jobs=30_000),
+        "`busy`, `intelligent` queues": FullLoad(queued("intelligent"), 4),
+        "`gangs`": FullLoad(plain(GANGS), 6),
+        "`busy`, `backfill` queues": FullLoad(queued("backfill"), 6),
+        "`fractions`": FullLoad(plain(FRACTIONS), None, formed_jobs=30_000),
+        "`shared`": FullLoad(written(partial(loads.with_sharing, bench.folder)), 10),
+        "`busy` under `kueue`": FullLoad(
+            written(partial(loads.under_kueue, bench.folder, BUSY)), 10
+        ),
+        "`busy` under `slurm`": FullLoad(
+            written(partial(loads.under_slurm, bench.folder, BUSY)), 30
+        ),
+    }
+
+
 def full(bench: Bench) -> None:
     """Loads that keep the cluster full, each against as many jobs of `policy`."""
-
-    def run(scenario: Path) -> Command:
-        return [bench.program, "run", scenario, "--no-db"]
-
-    def queued(queue: str) -> Command:
-        return bench.run(BUSY, FULL_JOBS, "--set", f"quotas.company.queue={queue}")
-
-    commands_and_targets = {
-        "`wide`": (bench.run(WIDE, FULL_JOBS), 3),
-        "`busy`": (bench.run(BUSY, FULL_JOBS), 3),
-        "`halves`": (bench.run(HALVES, FULL_JOBS), 3),
-        "`backlog`": (bench.run(BACKLOG, FULL_JOBS), 4),
-        "`busy`, `intelligent` queues": (queued("intelligent"), 4),
-        "`gangs`": (bench.run(GANGS, FULL_JOBS), 6),
-        "`busy`, `backfill` queues": (queued("backfill"), 6),
-        "`shared`": (run(loads.with_sharing(bench.folder, FULL_JOBS)), 10),
-        "`busy` under `kueue`": (run(loads.under_kueue(bench.folder, BUSY, FULL_JOBS)), 10),
-        "`busy` under `slurm`": (run(loads.under_slurm(bench.folder, BUSY, FULL_JOBS)), 30),
-    }
     base = bench.time({"": bench.run(POLICY, FULL_JOBS)})[""]
     head(f"{FULL_JOBS:,} jobs", "Time", "Ratio", "Target")
     row("`policy`", f"{base.seconds:.2f} s", "", "")
-    for name, (command, most) in commands_and_targets.items():
-        try:
-            timing = bench.time({"": ["timeout", str(FULL_LIMIT_S), *command]}, rounds=1)[""]
-            judged(name, timing, base, "`policy`", most)
-        except subprocess.CalledProcessError as error:
-            if error.returncode != TIMED_OUT:
-                raise
-            ratio = f"over {math.floor(FULL_LIMIT_S / base.seconds)} x `policy`"
-            row(name, f"over {FULL_LIMIT_S} s", ratio, f"{most:g} x, missed")
+    for name, load in full_loads(bench).items():
+        timing = bench.time({"": load.command(FULL_JOBS)}, rounds=1)[""]
+        judged(name, timing, base, "`policy`", load.most)
+
+
+def growth(bench: Bench) -> None:
+    """The same loads, with enough jobs for a backlog to form, and with ten times as many."""
+    head("Load", "Time", "Ratio", "Target")
+    for name, load in full_loads(bench).items():
+        jobs = load.formed_jobs
+        small, large = bench.time(
+            {"1": load.command(jobs), "10": load.command(10 * jobs)}, 1
+        ).values()
+        judged(f"{name}, {10 * jobs:,} jobs", large, small, f"{jobs:,} jobs", 15)
+
+
+def split(bench: Bench) -> None:
+    def plan(teams: int) -> Command:
+        scenario = loads.teams_to_split(bench.folder, teams)
+        return [
+            bench.program,
+            "plan",
+            scenario,
+            "--split",
+            "--goal",
+            "p95_wait<30m",
+            "--threads",
+            "1",
+        ]
+
+    times = bench.time({str(teams): plan(teams) for teams in (10, 100, 1000)}, rounds=3)
+    head("`plan --split`", "Time", "Ratio", "Target")
+    for teams in (100, 1000):
+        fewer = teams // 10
+        judged(f"{teams:,} teams", times[str(teams)], times[str(fewer)], f"{fewer} teams", 15)
 
 
 def scale(bench: Bench) -> None:
@@ -175,7 +217,7 @@ def others(bench: Bench) -> None:
 
 
 PARTS: dict[str, Callable[[Bench], None]] = {
-    part.__name__: part for part in (baselines, targets, full, scale, rules, others)
+    part.__name__: part for part in (baselines, targets, full, growth, split, scale, rules, others)
 }
 
 

@@ -23,6 +23,7 @@ class Load:
     branching: int  # departments, and teams in each; 0 for one queue
     demand: float  # as a share of the GPUs
     fractions: float = 0  # the share of the one-GPU jobs that ask for a part of one
+    parts: tuple[float, ...] = (0.25, 0.5)  # which parts those are
     gangs: float = 0  # the share of the jobs that ask for any size up to 128
     has_users: bool = False  # and CPUs
 
@@ -36,6 +37,7 @@ POLICY = Load("policy", 512, 8, 0.9)
 BACKLOG = Load("backlog", 512, 8, 2.0)
 BUSY = Load("busy", 512, 8, 1.1)
 HALVES = Load("halves", 512, 8, 1.1, fractions=0.5)
+FRACTIONS = Load("fractions", 512, 8, 1.5, 1, (0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.75, 0.9))
 GANGS = Load("gangs", 512, 8, 1.1, gangs=0.01)
 SHARED = Load("shared", 512, 8, 1.1, has_users=True)
 WIDE = Load("wide", 10240, 32, 0.9)
@@ -45,7 +47,7 @@ def draw_size(load: Load, gpus: int, draw: random.Random) -> float:
     if load.gangs and draw.random() < load.gangs:
         return draw.randint(1, 128)
     if load.fractions and gpus == 1 and draw.random() < load.fractions:
-        return draw.choice([0.25, 0.5])
+        return draw.choice(load.parts)
     return gpus
 
 
@@ -191,6 +193,26 @@ def with_sharing(folder: Path, jobs: int) -> Path:
         team.update(weight=1 + number % 3, lend="75%", limits=[{"per": "user", "gpus": 48}])
         team["preemption"]["fair_share"] = "on"
     return write(folder / f"shared-{jobs}.yaml", changed)
+
+
+def teams_to_split(folder: Path, teams: int) -> Path:
+    """Teams that neither borrow nor preempt, each with 200 jobs, for `plan --split`."""
+    draw = random.Random(7)
+    rows = ["name,gpus,submit,duration,quota"]
+    clock_s = 0.0
+    for number in range(200 * teams):
+        clock_s += draw.expovariate(3 * teams / 3600)
+        duration_s = math.ceil(draw.expovariate(1 / 7200))
+        team = draw.randrange(teams)
+        rows.append(f"job{number},{draw.choice([1, 2, 4])},{int(clock_s)},{duration_s},t{team}")
+    path = folder / f"split-{teams}.csv"
+    path.write_text("\n".join(rows) + "\n")
+    split = {
+        "pools": [{"name": "gpu", "nodes": 5 * teams, "gpus_per_node": NODE_GPUS}],
+        "quotas": [{"name": f"t{team}", "gpus": 16} for team in range(teams)],
+        "workloads": [{"trace": path.name}],
+    }
+    return write(path.with_suffix(".yaml"), split)
 
 
 def series(folder: Path) -> Path:
