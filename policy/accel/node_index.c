@@ -254,7 +254,7 @@ static void show_node(struct node_index *index, struct quota_watches *own,
     }
 }
 
-static const struct quota_state *reach_of(const struct occupant *occupant)
+static const struct quota_state *reach_of(const struct node_occupant *occupant)
 {
     const struct quota_state *over_reach = occupant->owner->over_reach;
 
@@ -283,7 +283,7 @@ static bool is_of_no_use(const struct node_index *index, const struct pool_nodes
         note->free.gpus + note->held_gpus - (int64_t)bit_of(lowest_bit(pool->watched_sizes));
 
     for (size_t i = note->occupants.count; spare_gpus >= 0 && i-- > 0;) {
-        const struct occupant *occupant = &note->occupants.items[i];
+        const struct node_occupant *occupant = &note->occupants.items[i];
 
         if (!occupant->owner->over_reach && occupant->reach == occupant->owner->quota &&
             index->quotas[occupant->reach->id].watches.count == 0)
@@ -296,22 +296,22 @@ static bool is_of_no_use(const struct node_index *index, const struct pool_nodes
 static void spread_node(struct node_index *index, const struct pool_nodes *pool, uint32_t node)
 {
     const struct node_note *note = note_of(index, pool, node);
-    const struct occupant *first = note->occupants.items, *end = first + note->occupants.count;
+    const struct node_occupant *first = note->occupants.items, *end = first + note->occupants.count;
 
     if (is_of_no_use(index, pool, note))
         return;
-    for (const struct occupant *occupant = first; occupant < end; occupant++)
+    for (const struct node_occupant *occupant = first; occupant < end; occupant++)
         index->quotas[reach_of(occupant)->id].reached_gpus += occupant->held.gpus;
     index->visit++;
     show_once(index, &index->quotas[pool->state->root->id], note, node);
-    for (const struct occupant *occupant = first; occupant < end; occupant++) {
+    for (const struct node_occupant *occupant = first; occupant < end; occupant++) {
         const struct quota_watches *above = index->quotas[reach_of(occupant)->id].parent;
 
         for (struct quota_watches *own = &index->quotas[occupant->owner->quota->id]; own != above;
              own = own->parent)
             show_once(index, own, note, node);
     }
-    for (const struct occupant *occupant = first; occupant < end; occupant++)
+    for (const struct node_occupant *occupant = first; occupant < end; occupant++)
         index->quotas[reach_of(occupant)->id].reached_gpus = 0;
 }
 

@@ -1,12 +1,12 @@
 #include "policy/accel/node_notes.h"
 
-static struct occupant occupant_of(const struct preemptible_index *victims,
-                                   const struct allocation *allocation, uint64_t units,
-                                   uint32_t node)
+static struct node_occupant occupant_of(const struct preemptible_index *victims,
+                                        const struct allocation *allocation, uint64_t units,
+                                        uint32_t node)
 {
     const struct pool_state *pool = allocation->quota->pool;
     const struct quota_state *quota = allocation->attempt.is_spot ? pool->root : allocation->quota;
-    struct occupant occupant = {
+    struct node_occupant occupant = {
         .owner = &victims->quotas[quota->id],
         .job = victims->jobs.items[allocation->id],
         .allocation = allocation,
@@ -26,7 +26,7 @@ static struct occupant occupant_of(const struct preemptible_index *victims,
     return occupant;
 }
 
-static void add_occupant(struct node_note *note, struct occupant occupant)
+static void add_occupant(struct node_note *note, struct node_occupant occupant)
 {
     size_t at = note->occupants.count;
 
@@ -88,12 +88,12 @@ int64_t slots_in(const struct slot *room, const struct slot *slot)
     return slots;
 }
 
-static bool is_within(const struct occupant *occupant, const struct quota_state *quota)
+static bool is_within(const struct node_occupant *occupant, const struct quota_state *quota)
 {
     return quota->quota_id <= occupant->quota_id && occupant->quota_id < quota->quota_end;
 }
 
-static bool keeps_standing(const struct occupant *occupant, const struct quota_state *quota,
+static bool keeps_standing(const struct node_occupant *occupant, const struct quota_state *quota,
                            const struct victim_filter *filter)
 {
     const struct quota_victims *branch = occupant->owner;
@@ -108,7 +108,7 @@ static bool keeps_standing(const struct occupant *occupant, const struct quota_s
     return standing_at_most(filter->standings, branch->quota, change_mgpus) >= filter->standing;
 }
 
-static bool is_reached_in_order(const struct occupant *occupant, kind_set kinds)
+static bool is_reached_in_order(const struct node_occupant *occupant, kind_set kinds)
 {
     const struct quota_victims *owner = occupant->owner;
     kind_set lower = bit_of((uint64_t)kind_priority(occupant->kind) * KINDS_PER_PRIORITY) - 1;
@@ -121,7 +121,7 @@ static bool is_reached_in_order(const struct occupant *occupant, kind_set kinds)
     return excess_mgpus > 0;
 }
 
-static inline bool is_victim(const struct occupant *occupant, const struct node_query *query,
+static inline bool is_victim(const struct node_occupant *occupant, const struct node_query *query,
                              const struct victim_filter *filter)
 {
     const struct quota_state *quota = query->quota, *reach = occupant->owner->over_reach;
@@ -151,7 +151,7 @@ int64_t node_note_gain(const struct node_note *note, const struct node_query *qu
     bool has_victim_inside = false;
 
     for (size_t i = note->occupants.count; i-- > 0;) {
-        const struct occupant *occupant = &note->occupants.items[i];
+        const struct node_occupant *occupant = &note->occupants.items[i];
 
         if (is_victim(occupant, query, filter)) {
             host_add(&room.host, occupant->held.host, 1);
@@ -164,7 +164,7 @@ int64_t node_note_gain(const struct node_note *note, const struct node_query *qu
                              : 0;
 }
 
-static void add_other_nodes(const struct occupant *occupant, struct node_survey *survey)
+static void add_other_nodes(const struct node_occupant *occupant, struct node_survey *survey)
 {
     const struct footprint *footprint = &occupant->allocation->footprint;
 
@@ -188,7 +188,7 @@ static void add_prices(const struct node_note *note, uint32_t node, const struct
     uint32_t top_priority = 0;
 
     for (size_t i = 0; i < note->occupants.count; i++) {
-        const struct occupant *occupant = &note->occupants.items[i];
+        const struct node_occupant *occupant = &note->occupants.items[i];
 
         if (!is_victim(occupant, query, filter))
             continue;
@@ -200,7 +200,7 @@ static void add_prices(const struct node_note *note, uint32_t node, const struct
             add_other_nodes(occupant, survey);
     }
     for (size_t i = 0; i < note->occupants.count; i++) {
-        const struct occupant *occupant = &note->occupants.items[i];
+        const struct node_occupant *occupant = &note->occupants.items[i];
 
         if (victim_gpus - occupant->held.gpus < lacking_gpus &&
             occupant->allocation->footprint.count == 1 && is_victim(occupant, query, filter))

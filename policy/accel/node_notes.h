@@ -10,7 +10,7 @@
 #include "policy/accel/size_classes.h"
 
 /* A preemptible job's GPUs on one node. A spot job belongs to the root. */
-struct occupant {
+struct node_occupant {
     const struct quota_victims *owner;
     struct preemptible_job *job;
     const struct allocation *allocation;
@@ -22,7 +22,7 @@ struct occupant {
 
 /* All zeroes is a note that has yet to be read. */
 struct node_note {
-    VEC(struct occupant) occupants; /* lowest priority first */
+    VEC(struct node_occupant) occupants; /* lowest priority first */
     struct slot free;
     int64_t held_gpus;  /* by all the occupants */
     uint64_t clock;     /* the index's, at its last change */
