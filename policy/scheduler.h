@@ -89,6 +89,10 @@ struct scheduler_ops {
     bool (*validate)(const struct scenario *scenario, struct scenario_problem *problem);
     /* It runs the registry's orders, queues, limits and preemption rules, and so has their keys. */
     bool uses_registered_policies;
+    /* A quota is an account: its size is a ceiling and no guarantee, and it has no queue of its
+     * own. The reports then give no denied time, and show no queue for a quota.
+     */
+    bool quotas_are_accounts;
     /* The names that its evictions are credited to, after those of the rules that it runs. */
     const char *const *rule_names;
     size_t rule_name_count;

@@ -305,6 +305,7 @@ const struct scheduler_ops slurm_scheduler = {
     .default_pools = slurm_default_pools,
     .complete_spec = slurm_complete_spec,
     .validate = slurm_validate,
+    .quotas_are_accounts = true,
     .rule_names = rule_names,
     .rule_name_count = COUNT_OF(rule_names),
     .create = create,

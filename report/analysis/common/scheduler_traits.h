@@ -2,14 +2,12 @@
 #ifndef REPORT_ANALYSIS_COMMON_SCHEDULER_TRAITS_H
 #define REPORT_ANALYSIS_COMMON_SCHEDULER_TRAITS_H
 
-#include <string.h>
-
 #include "model/record.h"
+#include "policy/scheduler.h"
 
-/* Under Slurm a quota is an account. Its size is only a ceiling, and it has no queue of its own. */
 static inline bool quotas_are_accounts(const struct scenario *scenario)
 {
-    return strcmp(scenario->scheduler.items[0].spec->name, "slurm") == 0;
+    return scheduler_ops_of(scenario)->quotas_are_accounts;
 }
 
 /* Denied time is the part of its guarantee that a quota waited for. An account has no guarantee. */
