@@ -48,7 +48,7 @@ static const struct row {
     {"kueue, heads that hold quota", KUEUE,
      QUEUES("reclaim_within_cohort: lower_priority, borrow_within_cohort: on"),
      SKIPS_CYCLES | SKIPS_SEARCHES},
-    {"kueue, CPUs", KUEUE, WITH_CPUS, SKIPS_HEADS | SKIPS_SEARCHES},
+    {"kueue, CPUs", KUEUE, WITH_CPUS, SKIPS_HEADS},
     {"slurm", SLURM, NULL, ALL_OF_SLURM},
     {"slurm, grace and a least run time", SLURM,
      "scheduler.qos.low.grace=2m\nscheduler.qos.low.min_runtime=5m", ALL_OF_SLURM},

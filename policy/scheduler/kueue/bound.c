@@ -11,8 +11,8 @@ struct cell_room {
 /* What the bound keeps for one node in one flavor. */
 struct bound_note {
     /* Of a cohort. */
-    struct cell_room gpu_room;
-    uint64_t version;                    /* the bound's, when `gpu_room` was worked out */
+    uint64_t version; /* the bound's, when `rooms` were worked out */
+    struct cell_room rooms[RESOURCE_COUNT];
     struct dominant_share highest_share; /* in the note of its first flavor */
     uint64_t share_version;
     struct use_by_priority reclaimable; /* what jobs outside the node might evict in it */
@@ -114,6 +114,7 @@ struct bound_cell {
     struct cell_room room;
 };
 
+/* The use of all the jobs that a job of this priority may evict in its own queue. */
 static inline int64_t own_victims(const struct bound_cell *cell, int priority)
 {
     int top = reach_top_priority(cell->queue->policy.within_queue, priority);
@@ -121,6 +122,7 @@ static inline int64_t own_victims(const struct bound_cell *cell, int priority)
     return cell->queue->admitted[cell->flavor].use.up_to[cell->resource][top];
 }
 
+/* The use of the jobs up to a priority that it might evict in the other queues. */
 static inline int64_t other_victims(const struct bound_cell *cell, int top_priority)
 {
     int64_t sum = 0;
@@ -154,6 +156,7 @@ static inline int64_t largest_claim(const struct bound_cell *cell, int64_t own)
     return max64(cell->room.with_home, has_nominal_try ? quota->size - quota->use + own : 0);
 }
 
+/* No larger request of this priority can fit, even by evicting. */
 static int64_t largest_request(const struct bound_cell *cell, int priority)
 {
     const struct quota_cell *quota = node_cell(cell->queue->node, cell->flavor, cell->resource);
@@ -260,39 +263,42 @@ bool bound_rules_out_shape(struct kueue_bound *bound, const struct job_shape *sh
     return true;
 }
 
-/* Lower each slot's need to what it would be in one flavor. */
+/* Lower each slot's need of one resource to what it would be in one flavor. */
 static void add_needs(const struct bound_cell *cell, struct cluster_queue *queue)
 {
-    const struct quota_cell *quota = node_cell(queue->node, cell->flavor, RESOURCE_GPU);
+    const struct quota_cell *quota = node_cell(queue->node, cell->flavor, cell->resource);
+    struct cohort_need *least = &queue->least_needs[cell->resource];
     int64_t kept = max64(0, quota->kept - quota->use);
     bool may_reclaim = queue->policy.within_cohort != REACH_NEVER;
 
     for (size_t at = 0; at < queue->slots.count; at++) {
         struct shape_slot *slot = &queue->slots.items[at];
-        int64_t own = own_victims(cell, slot->priority);
-        bool has_claim = may_reclaim && slot->mgpus <= largest_claim(cell, own);
+        struct cohort_need *need = &slot->of[cell->resource].need;
+        int64_t amount = slot->of[cell->resource].amount, own = own_victims(cell, slot->priority);
+        bool needs_nothing = amount == 0 || (may_reclaim && amount <= largest_claim(cell, own));
 
-        if (slot->mgpus - own > quota->ceiling - quota->use)
+        if (amount > 0 && amount - own > quota->ceiling - quota->use)
             continue;
-        slot->need.free = min64(slot->need.free, has_claim ? INT64_MIN : slot->mgpus - own - kept);
-        slot->need.with_home =
-            min64(slot->need.with_home, may_reclaim ? slot->mgpus - kept : INT64_MAX);
-        queue->least_need.free = min64(queue->least_need.free, slot->need.free);
-        queue->least_need.with_home = min64(queue->least_need.with_home, slot->need.with_home);
+        need->free = min64(need->free, needs_nothing ? INT64_MIN : amount - own - kept);
+        need->with_home = min64(need->with_home, may_reclaim ? amount - kept : INT64_MAX);
+        least->free = min64(least->free, need->free);
+        least->with_home = min64(least->with_home, need->with_home);
     }
 }
 
 /* Work out the part of the bound that changes only with the queue's own jobs. */
 static OUT_OF_LINE void renew_needs(struct kueue_bound *bound, struct cluster_queue *queue)
 {
-    struct bound_cell cell = {bound, queue, .resource = RESOURCE_GPU};
+    struct bound_cell cell = {.bound = bound, .queue = queue};
 
-    queue->least_need = (struct gpu_need){INT64_MAX, INT64_MAX};
-    for (size_t at = 0; at < queue->slots.count; at++)
-        queue->slots.items[at].need = queue->least_need;
-    for (uint32_t i = 0; i < queue->flavor_count; i++) {
-        cell.flavor = queue->flavors[i];
-        add_needs(&cell, queue);
+    for (; cell.resource < queue->resource_count; cell.resource++) {
+        queue->least_needs[cell.resource] = (struct cohort_need){INT64_MAX, INT64_MAX};
+        for (size_t at = 0; at < queue->slots.count; at++)
+            queue->slots.items[at].of[cell.resource].need = queue->least_needs[cell.resource];
+        for (uint32_t i = 0; i < queue->flavor_count; i++) {
+            cell.flavor = queue->flavors[i];
+            add_needs(&cell, queue);
+        }
     }
     if (queue->node->parent && queue->flavor_count == 1 &&
         top_while_borrowing(&cell, MAX_PRIORITY) == 0)
@@ -303,30 +309,26 @@ static OUT_OF_LINE void renew_needs(struct kueue_bound *bound, struct cluster_qu
 /* The most that a queue's cohort has in any of its flavors. What the queue may evict while it
  * borrows counts as free.
  */
-static OUT_OF_LINE struct cell_room find_cohort_room(struct kueue_bound *bound,
-                                                     const struct cluster_queue *queue)
+static OUT_OF_LINE struct cell_room find_cohort_room(const struct kueue_bound *bound,
+                                                     const struct cluster_queue *queue,
+                                                     size_t resource)
 {
     struct cell_room most = {INT64_MIN, INT64_MIN};
 
     if (bound->cache->settings.is_fair && queue->policy.within_cohort != REACH_NEVER)
         return (struct cell_room){INT64_MAX - 1, INT64_MIN}; /* only the shares can tell */
     for (uint32_t i = 0; i < queue->flavor_count; i++) {
-        struct bound_cell cell = {bound, queue, queue->flavors[i], RESOURCE_GPU,
-                                  room_of(queue->node->parent, queue->flavors[i], RESOURCE_GPU)};
+        struct bound_cell cell = {bound, queue, queue->flavors[i], resource,
+                                  room_of(queue->node->parent, queue->flavors[i], resource)};
+        int64_t victims = other_victims(&cell, top_while_borrowing(&cell, MAX_PRIORITY));
 
-        most.free =
-            max64(most.free,
-                  cell.room.free + other_victims(&cell, top_while_borrowing(&cell, MAX_PRIORITY)));
+        most.free = max64(most.free, cell.room.free + victims);
         most.with_home = max64(most.with_home, cell.room.with_home);
-    }
-    if (queue->cohort_note) {
-        queue->cohort_note->gpu_room = most;
-        queue->cohort_note->version = bound->version;
     }
     return most;
 }
 
-static inline bool is_met(struct gpu_need need, struct cell_room room)
+static inline bool is_met(struct cohort_need need, struct cell_room room)
 {
     return (need.free <= room.free) | (need.with_home <= room.with_home);
 }
@@ -337,13 +339,28 @@ size_t bound_find_chance(struct kueue_bound *bound, struct cluster_queue *queue,
     if (!queue->knows_needs)
         renew_needs(bound, queue);
 
-    const struct bound_note *note = queue->cohort_note;
-    struct cell_room room =
-        note && note->version == bound->version ? note->gpu_room : find_cohort_room(bound, queue);
+    struct bound_note *note = queue->cohort_note;
+    struct cell_room own_rooms[RESOURCE_COUNT], *rooms = note ? note->rooms : own_rooms;
+    size_t count = queue->resource_count, resource = 0;
 
-    if (!is_met(queue->least_need, room))
+    if (!note || note->version != bound->version) {
+        for (size_t each = 0; each < (note ? RESOURCE_COUNT : count); each++)
+            rooms[each] = find_cohort_room(bound, queue, each);
+        if (note)
+            note->version = bound->version;
+    }
+    while (resource < count && is_met(queue->least_needs[resource], rooms[resource]))
+        resource++;
+    if (resource < count)
         return end;
-    while (at < end && !is_met(queue->slots.items[at].need, room))
-        at++;
+    for (; at < end; at++) {
+        const struct shape_slot *slot = &queue->slots.items[at];
+        bool has_chance = true;
+
+        for (resource = 0; resource < count; resource++)
+            has_chance &= is_met(slot->of[resource].need, rooms[resource]);
+        if (has_chance)
+            break;
+    }
     return at;
 }

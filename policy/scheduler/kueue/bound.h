@@ -18,14 +18,14 @@ void bound_note_sizes(struct kueue_bound *bound);
 
 /* These hold only between cycles, and in a cycle before its first hold. */
 
-/* Is it sure that some cell of a request neither fits nor finds victims? */
+/* Is it sure that a request neither fits nor finds victims? */
 bool bound_rules_out(struct kueue_bound *bound, const struct cluster_queue *queue, int priority,
                      const struct flavor_request *request);
 
 /* The same, for every option of a shape. */
 bool bound_rules_out_shape(struct kueue_bound *bound, const struct job_shape *shape);
 
-/* A quicker and looser test, of GPUs alone. It returns the first of a queue's slots from `at` that
+/* A quicker and looser test. It returns the first of a queue's slots from `at` that
  * it does not rule out, or else `end`.
  */
 size_t bound_find_chance(struct kueue_bound *bound, struct cluster_queue *queue, size_t at,

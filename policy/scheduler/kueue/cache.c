@@ -79,15 +79,12 @@ static struct job_shape *make_shape(struct kueue_cache *cache, const struct job_
     struct job_shape *shape = arena_alloc(&cache->arena, 1, sizeof *shape);
     struct flavor_option *options = arena_alloc(&cache->arena, spec->demand_count, sizeof *options);
 
-    *shape = (struct job_shape){
-        .queue = queue, .priority = spec->priority, .least_mgpus = INT64_MAX, .options = options};
+    *shape = (struct job_shape){.queue = queue, .priority = spec->priority, .options = options};
     for (uint32_t position = 0; position < queue->flavor_count; position++)
         for (uint32_t d = spec->first_demand; d < spec_demand_end(spec); d++)
             if (scenario->demands[d].pool == queue->flavors[position])
                 options[shape->option_count++] = (struct flavor_option){
                     position, request_of(scenario, spec->quota, &scenario->demands[d])};
-    for (uint32_t i = 0; i < shape->option_count; i++)
-        shape->least_mgpus = min64(shape->least_mgpus, options[i].request.amounts[RESOURCE_GPU]);
     return shape;
 }
 

@@ -36,6 +36,24 @@ static void reorder(struct job_shape *shape, size_t at)
         at < queue->inadmissible_count || (at > 0 && slots[at - 1].order > slot.order);
 }
 
+static void add_slot(struct job_shape *shape)
+{
+    struct cluster_queue *queue = shape->queue;
+    struct shape_slot slot = {.shape = shape, .priority = shape->priority};
+
+    for (size_t resource = 0; resource < RESOURCE_COUNT; resource++) {
+        int64_t least = shape->options[0].request.amounts[resource];
+
+        for (uint32_t i = 1; i < shape->option_count; i++)
+            least = min64(least, shape->options[i].request.amounts[resource]);
+        slot.of[resource].amount = least;
+        if (least > 0 && resource >= queue->resource_count)
+            queue->resource_count = (uint8_t)(resource + 1);
+    }
+    vec_push(&queue->slots, slot);
+    queue->knows_needs = false;
+}
+
 void queue_add(struct pending_job *pending)
 {
     struct job_shape *shape = pending->shape;
@@ -45,11 +63,8 @@ void queue_add(struct pending_job *pending)
     if (shape->jobs.items[0].key == pending->order)
         shape->first = pending;
     if (shape->job_count++ == 0) {
-        vec_push(&queue->slots, (struct shape_slot){.shape = shape,
-                                                    .mgpus = shape->least_mgpus,
-                                                    .priority = shape->priority});
+        add_slot(shape);
         reorder(shape, queue->slots.count - 1);
-        queue->knows_needs = false;
     } else if (shape->first == pending) {
         reorder(shape, find_slot(shape));
     }

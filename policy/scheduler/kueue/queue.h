@@ -28,8 +28,6 @@ struct flavor_option {
 struct job_shape {
     struct cluster_queue *queue;
     int priority;
-
-    int64_t least_mgpus; /* that any of its options asks for */
     uint32_t option_count;
     const struct flavor_option *options; /* by position */
     uint32_t job_count;
@@ -38,7 +36,7 @@ struct job_shape {
 };
 
 /* For bound.c: a shape is sure to fail unless its queue's cohort has one of these two amounts. */
-struct gpu_need {
+struct cohort_need {
     int64_t free, with_home;
 };
 
@@ -46,9 +44,11 @@ struct shape_slot {
     int64_t order;
     struct job_shape *shape;
     /* For bound.c, which then need not read the shape. */
-    int64_t mgpus; /* its `least_mgpus` */
     int priority;
-    struct gpu_need need;
+    struct {
+        int64_t amount; /* the least that any of the shape's options asks for */
+        struct cohort_need need;
+    } of[RESOURCE_COUNT];
 };
 
 /* Each cycle reads the first members of every ready queue, so they are kept together. */
@@ -56,19 +56,20 @@ struct cluster_queue {
     /* The shapes that have jobs: first the inadmissible ones, and then the ready ones, in order. */
     VEC(struct shape_slot) slots;
     size_t inadmissible_count;
-    /* For the accelerators. */
-    size_t hopeless_count; /* of its next ready shapes, as far as skip.c has counted */
-    struct gpu_need least_need;
-    struct bound_note *cohort_note; /* set if its siblings can share its cohort's room */
-    bool knows_needs;               /* the slots' needs and `least_need` are up to date */
-
-    bool is_listed;   /* among the queues that may have a ready job */
     bool is_unsorted; /* the inadmissible shapes are not all in order, and before the ready ones */
+    bool is_listed;   /* among the queues that may have a ready job */
     uint32_t bookmark_count;
     struct queue_policy policy;
+
+    /* For the accelerators. */
+    bool knows_needs;               /* the slots' needs and `least_needs` are up to date */
+    uint8_t resource_count;         /* its shapes ask for none of the resources from this one on */
+    size_t hopeless_count;          /* of its next ready shapes, as far as skip.c has counted */
+    struct bound_note *cohort_note; /* set if the cohort's room is the same for its siblings */
+    struct cohort_need least_needs[RESOURCE_COUNT]; /* of all the slots */
+
     struct pending_job *sticky; /* a job that has evicted, and is offered first until it starts */
     int64_t changed_cycle; /* the last during or after which one of its jobs started or stopped */
-
     struct quota_node *node;
     struct cohort_tree *tree;
     uint32_t flavor_count;

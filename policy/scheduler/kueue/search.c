@@ -23,13 +23,9 @@ void search_free(struct target_search *search)
  */
 static bool is_hopeless(const struct target_search *search)
 {
-    const struct flavor_request *request = search->request;
-
-    if (!search->cache->bound || search->omits_evicted)
-        return false;
-    return count_bits(request->cells) == 1 &&
+    return search->cache->bound && !search->omits_evicted &&
            bound_rules_out(search->cache->bound, search->queue, search->job->shape->priority,
-                           request);
+                           search->request);
 }
 
 void search_targets(struct target_search *search, const struct pending_job *job,

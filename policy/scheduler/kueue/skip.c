@@ -10,9 +10,12 @@ static size_t count_offered(const struct cluster_queue *queue)
     return queue->policy.is_strict ? 1 : queue_ready_count(queue);
 }
 
-/* Count a queue's next shapes that are sure to fail, up to one more than `least`. The closer and
- * slower test is used only where it could let more cycles be skipped. A failed scan clears a
- * bookmark, so nothing is skipped in a queue that has one.
+/* Count a queue's next shapes that are sure to fail, up to one more than `least`, or give SIZE_MAX
+ * if all are. A failed scan clears a bookmark, so nothing is skipped in a queue that has one.
+ *
+ * The closer and slower test is used where it could let more cycles be skipped. In the cycle after
+ * those, it is used only for a head that may be left out, and whose queue has no `cohort_note`,
+ * since the quick test is loose there.
  */
 static size_t count_hopeless(struct kueue_bound *bound, struct cluster_queue *queue, size_t least)
 {
@@ -21,8 +24,10 @@ static size_t count_hopeless(struct kueue_bound *bound, struct cluster_queue *qu
 
     if (queue->bookmark_count > 0)
         return 0;
-    while ((at = bound_find_chance(bound, queue, at, end)) - first < least && at < end &&
-           bound_rules_out_shape(bound, queue->slots.items[at].shape))
+    while (
+        (at = bound_find_chance(bound, queue, at, end)) < end &&
+        (at - first < least || (!queue->cohort_note && queue->policy.within_cohort == REACH_ANY)) &&
+        bound_rules_out_shape(bound, queue->slots.items[at].shape))
         at++;
     return at - first == offered ? SIZE_MAX : at - first;
 }

@@ -84,6 +84,7 @@ static struct forecast find_start_quickly(const struct controller *controller,
             timelines_set_trial(timelines, usable, at_s);
             return (struct forecast){between.from_s, .needs_victims = at_s != ROOM_NOW_S};
         }
+    /* If no job ends in time, as where there are no time limits, no timeline need be sorted. */
     if (!first || (int64_t)(first->key >> JOB_ID_BITS) > between.to_s)
         return (struct forecast){.start_s = NEVER_S};
 

@@ -34,10 +34,10 @@ struct timeline {
     uint64_t *with_room[2]; /* the nodes with room at ROOM_NOW_S and ROOM_AFTER_EVICTION_S */
 
     bool is_sorted;
-    uint64_t *moved; /* the nodes whose times have changed since the last sort */
-    struct timeline_keys
-        keys;    /* each has a time and a node. They are in order, and none is NEVER_S */
-    size_t step; /* set i of `checkpoints` has the nodes of the first i x `step` keys */
+    uint64_t *moved;           /* the nodes whose times have changed since the last sort */
+    struct timeline_keys keys; /* a time other than NEVER_S and a node in each, in order */
+    /* Set i of `checkpoints` has the nodes of the first i x `step` keys. */
+    size_t step;
     uint64_t *checkpoints;
 };
 
@@ -108,6 +108,7 @@ void timelines_note_job(struct timelines *timelines, const struct running_job *j
     }
 }
 
+/* When a node that has `room` free now will have room for the timeline's worker. */
 static int64_t find_time_s(const struct timeline *timeline, const struct occupants *occupants,
                            struct node_room room)
 {
@@ -151,6 +152,8 @@ static void renew_node(struct timeline *timeline, const struct pool_occupancy *p
     nodes_put(timeline->moved, node, true);
 }
 
+/* Read the changes that the timeline has missed, or every node if the ring has lost some of them.
+ */
 static void renew(struct timeline *timeline)
 {
     const struct pool_occupancy *pool = &timeline->owner->pools[timeline->pool->state->id];
