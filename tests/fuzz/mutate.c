@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 
-struct piece {
+struct text_piece {
     size_t from, to;
 };
 
@@ -26,14 +26,14 @@ static bool is_one_of(char byte, const char *set)
 }
 
 /* A run of bytes that has none of `ends` in it, at a random place. */
-static struct piece pick_run(const struct fuzz_text *text, const char *ends, struct random *random)
+static struct text_piece pick_run(const struct fuzz_text *text, const char *ends, struct random *random)
 {
     size_t at = random_below(random, text->size + 1);
 
     while (at < text->size && is_one_of(text->bytes[at], ends))
         at++;
 
-    struct piece run = {at, at};
+    struct text_piece run = {at, at};
     while (run.from > 0 && !is_one_of(text->bytes[run.from - 1], ends))
         run.from--;
     while (run.to < text->size && !is_one_of(text->bytes[run.to], ends))
@@ -41,16 +41,16 @@ static struct piece pick_run(const struct fuzz_text *text, const char *ends, str
     return run;
 }
 
-static struct piece pick_line(const struct fuzz_text *text, struct random *random)
+static struct text_piece pick_line(const struct fuzz_text *text, struct random *random)
 {
-    struct piece line = pick_run(text, "\n", random);
+    struct text_piece line = pick_run(text, "\n", random);
 
     line.to += line.to < text->size;
     return line;
 }
 
 /* The next mapping or list, with all that is in it. */
-static struct piece pick_brackets(const struct fuzz_text *text, struct random *random)
+static struct text_piece pick_brackets(const struct fuzz_text *text, struct random *random)
 {
     size_t from = random_below(random, text->size + 1);
 
@@ -60,10 +60,10 @@ static struct piece pick_brackets(const struct fuzz_text *text, struct random *r
     size_t to = from;
     for (int depth = 0; to < text->size && (depth > 0 || to == from); to++)
         depth += is_one_of(text->bytes[to], "{[") - is_one_of(text->bytes[to], "}]");
-    return (struct piece){from, to};
+    return (struct text_piece){from, to};
 }
 
-static struct piece pick(const struct fuzz_text *text, uint64_t kind, struct random *random)
+static struct text_piece pick(const struct fuzz_text *text, uint64_t kind, struct random *random)
 {
     static const char *const word_ends[] = {"\n ,;|={}[]\"':/-",
                                             "\n ,;|={}[]\"':", "\n ,;|={}[]\"'", "\n ,;|={}[]:"};
@@ -73,7 +73,7 @@ static struct piece pick(const struct fuzz_text *text, uint64_t kind, struct ran
     return kind == COUNT_OF(word_ends) ? pick_line(text, random) : pick_brackets(text, random);
 }
 
-static void replace(struct fuzz_text *text, struct piece old, const char *bytes, size_t count)
+static void replace(struct fuzz_text *text, struct text_piece old, const char *bytes, size_t count)
 {
     size_t size = text->size - (old.to - old.from) + count;
 
@@ -92,7 +92,7 @@ void fuzz_mutate(struct fuzz_text *text, struct random *random)
 {
     enum { PIECE_KINDS = 6 };
     uint64_t kind = random_below(random, PIECE_KINDS), change = random_below(random, 10);
-    struct piece old = pick(text, kind, random), other = pick(text, kind, random);
+    struct text_piece old = pick(text, kind, random), other = pick(text, kind, random);
     const char *value = change == 0 ? "" : awkward[random_below(random, COUNT_OF(awkward))];
 
     if (change == 9) {
