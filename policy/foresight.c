@@ -6,11 +6,20 @@
 #define LATEST_END_S (INT64_MAX >> JOB_ID_BITS) /* thousands of years; later ends tie with it */
 #define MEMO_BITS 10
 
-/* An allocation's place among those of its pool, or of a quota on its path, by foreseen end. */
+/* The allocations of a pool, or of a quota and those below it, by foreseen end. Many end before the
+ * set is next read, so they are sorted only then.
+ */
+struct endings {
+    struct treap sorted;
+    VEC(struct ending *) unsorted;
+};
+
+/* An allocation's place in one such set. */
 struct ending {
     struct treap_node node;
-    struct treap *set;
+    struct endings *set;
     struct allocation *allocation;
+    uint32_t place; /* in `unsorted`, or NO_ID */
 };
 
 typedef VEC(struct ending) ending_list;
@@ -26,8 +35,8 @@ struct foresight {
     struct cluster *cluster;
     struct what_if *what_if;
     enum foreseen_ends ends;
-    struct treap *of_pool, *of_quota;
-    VEC(ending_list) of_allocation; /* by the allocation's id */
+    struct endings *of_pool, *of_quota; /* a root has its pool's */
+    VEC(ending_list) of_allocation;     /* by the allocation's id */
     struct memo memos[1 << MEMO_BITS];
 };
 
@@ -48,6 +57,10 @@ void foresight_destroy(struct foresight *self)
     for (size_t i = 0; i < self->of_allocation.count; i++)
         free(self->of_allocation.items[i].items);
     free(self->of_allocation.items);
+    for (size_t id = 0; id < self->cluster->scenario->pool_count; id++)
+        free(self->of_pool[id].unsorted.items);
+    for (size_t id = 0; id < self->cluster->quotas.count; id++)
+        free(self->of_quota[id].unsorted.items);
     free(self->of_pool);
     free(self->of_quota);
     free(self);
@@ -97,13 +110,43 @@ static void add_endings(struct foresight *self, struct allocation *allocation, e
     const struct quota_state *quota = allocation->quota;
 
     vec_push(list, (struct ending){.set = &self->of_pool[quota->pool->id]});
-    for (; quota && !allocation->attempt.is_spot; quota = quota->parent)
+    for (; quota->parent && !allocation->attempt.is_spot; quota = quota->parent)
         vec_push(list, (struct ending){.set = &self->of_quota[quota->id]});
     for (size_t i = 0; i < list->count; i++) {
-        list->items[i].allocation = allocation;
-        treap_add(list->items[i].set, &list->items[i].node,
-                  (uint64_t)end_s << JOB_ID_BITS | allocation->attempt.job, 0);
+        struct ending *ending = &list->items[i];
+
+        ending->allocation = allocation;
+        ending->node.key = (uint64_t)end_s << JOB_ID_BITS | allocation->attempt.job;
+        ending->place = (uint32_t)ending->set->unsorted.count;
+        vec_push(&ending->set->unsorted, ending);
     }
+}
+
+static void remove_ending(struct ending *ending)
+{
+    struct endings *set = ending->set;
+
+    if (ending->place == NO_ID) {
+        treap_remove(&set->sorted, &ending->node);
+        return;
+    }
+    set->unsorted.items[ending->place] = set->unsorted.items[--set->unsorted.count];
+    set->unsorted.items[ending->place]->place = ending->place;
+}
+
+static const struct treap_node *first_ending(struct foresight *self,
+                                             const struct quota_state *quota)
+{
+    struct endings *set =
+        quota->parent ? &self->of_quota[quota->id] : &self->of_pool[quota->pool->id];
+
+    while (set->unsorted.count > 0) {
+        struct ending *ending = set->unsorted.items[--set->unsorted.count];
+
+        ending->place = NO_ID;
+        treap_add(&set->sorted, &ending->node, ending->node.key, 0);
+    }
+    return set->sorted.first;
 }
 
 void foresight_update(struct foresight *self, const struct allocation *allocation)
@@ -113,7 +156,7 @@ void foresight_update(struct foresight *self, const struct allocation *allocatio
 
     ending_list *list = &self->of_allocation.items[allocation->id];
     for (size_t i = 0; i < list->count; i++)
-        treap_remove(list->items[i].set, &list->items[i].node);
+        remove_ending(&list->items[i]);
     list->count = 0;
     if (allocation->state != ALLOCATION_RELEASED)
         add_endings(self, allocation->job->allocation, list);
@@ -135,7 +178,7 @@ static int64_t quotas_allow_s(struct foresight *self, const struct job_key *key,
     int64_t at_s = 0;
 
     while (at_s <= latest_s && at_s != NEVER_S && (blocking = fit_blocking_step(key).quota)) {
-        node = blocking == reading ? treap_next(node) : self->of_quota[blocking->id].first;
+        node = blocking == reading ? treap_next(node) : first_ending(self, blocking);
         reading = blocking;
         at_s = node ? max64(at_s, end_allocation(self, node, PART_QUOTAS)) : NEVER_S;
     }
@@ -148,14 +191,14 @@ static int64_t pool_allows_s(struct foresight *self, const struct job_key *key,
                              const struct job_key *beside, int64_t latest_s)
 {
     size_t mark = what_if_begin(self->what_if);
-    const struct treap_node *node = self->of_pool[key->quota->pool->id].first;
+    const struct treap_node *node = NULL;
     int64_t at_s = 0;
 
     if (beside)
         what_if_add(self->what_if, beside, PART_PLACEMENT);
     while (at_s <= latest_s && at_s != NEVER_S && !fit_can_be_placed(key)) {
+        node = node ? treap_next(node) : first_ending(self, key->quota->pool->root);
         at_s = node ? end_allocation(self, node, PART_PLACEMENT) : NEVER_S;
-        node = node ? treap_next(node) : NULL;
     }
     what_if_undo(self->what_if, mark);
     return at_s;

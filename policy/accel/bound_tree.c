@@ -78,6 +78,7 @@ bool bound_tree_above(struct bound_tree *tree, const struct bound_node *node, un
 
     struct bound_basis basis = bound_tree_basis(tree, quota->pool, size_class);
     struct fit_bound own;
+    basis.is_kept = quota->parent != NULL;
     if (!has_below || !fit_bound_cross(bound, &basis, quota))
         return offered_classes_bound(tree->offered, &basis, quota, size_class, bound);
     if (offered_classes_bound(tree->offered, &basis, quota, size_class, &own))
@@ -154,13 +155,23 @@ static void renew(struct bound_tree *tree, struct bound_node *node)
         rejoin(node, (unsigned)size_class);
 }
 
+static void mark_changed_nodes(struct bound_tree *tree)
+{
+    uint64_t slot_sizes;
+
+    node_index_refresh(tree->basis.nodes);
+    for (const struct quota_state *quota;
+         (quota = node_index_next_changed(tree->basis.nodes, &slot_sizes));)
+        for_each_bit (slot_size, slot_sizes)
+            bound_tree_mark(tree, quota,
+                            tree->offered->sizes->pools[quota->pool->id].by_slot_size[slot_size]);
+}
+
 uint64_t bound_tree_renew(struct bound_tree *tree, const struct pool_state *pool)
 {
     struct bound_node *root = tree->of_quota[pool->root->id];
 
-    node_index_refresh(tree->basis.nodes);
-    for (const struct quota_state *quota; (quota = node_index_next_changed(tree->basis.nodes));)
-        bound_tree_mark(tree, quota, ALL_SIZES);
+    mark_changed_nodes(tree);
     while (tree->stale.count > 0)
         mark_path(tree, tree->stale.items[--tree->stale.count]);
     renew(tree, root);

@@ -81,8 +81,9 @@ static void count_slots(struct fit_bound *bound, const struct bound_basis *basis
     else if (basis->is_passing && !node_index_knows(basis->nodes, &query))
         bound->slots = enough;
     else if (bound->slots < enough)
-        bound->slots = min64(enough, bound->slots + node_index_count(basis->nodes, &query, &filter,
-                                                                     enough - bound->slots));
+        bound->slots =
+            min64(enough, bound->slots + node_index_count(basis->nodes, &query, &filter,
+                                                          enough - bound->slots, basis->is_kept));
 }
 
 /* False if no job of the size class with this many GPUs or more can be placed as things are. */

@@ -10,7 +10,7 @@
 struct watch {
     struct node_query query;
     bool counts_free; /* it counts the slots that are free, and not those that can be gained */
-    bool has_too_few; /* a count fell short, and no change has been reported since */
+    bool has_too_few; /* a kept count fell short, and no change has been reported since */
     /* How many more changed nodes it is shown before it is forgotten. Each ask adds some, up to
      * what it would cost to make the watch again.
      */
@@ -34,7 +34,7 @@ struct quota_watches {
      */
     int64_t reached_gpus;
     uint64_t visit;
-    bool is_changed;
+    uint64_t changed_sizes; /* as node_index_next_changed gives them */
 };
 
 struct pool_nodes {
@@ -172,9 +172,9 @@ static void report_change(struct node_index *index, struct watch *watch)
     struct quota_watches *own = &index->quotas[watch->query.quota->id];
 
     watch->has_too_few = false;
-    if (!own->is_changed)
+    if (!own->changed_sizes)
         vec_push(&index->changed, watch->query.quota);
-    own->is_changed = true;
+    own->changed_sizes |= bit_of(highest_bit((uint64_t)watch->query.slot.gpus));
 }
 
 static inline uint64_t hash_of(const struct node_query *query)
@@ -350,13 +350,14 @@ void node_index_refresh(struct node_index *index)
     }
 }
 
-const struct quota_state *node_index_next_changed(struct node_index *index)
+const struct quota_state *node_index_next_changed(struct node_index *index, uint64_t *slot_sizes)
 {
     if (index->changed.count == 0)
         return NULL;
 
     const struct quota_state *quota = index->changed.items[--index->changed.count];
-    index->quotas[quota->id].is_changed = false;
+    *slot_sizes = index->quotas[quota->id].changed_sizes;
+    index->quotas[quota->id].changed_sizes = 0;
     return quota;
 }
 
@@ -496,7 +497,6 @@ static int64_t recall_slots(const struct node_index *index, struct watch *watch,
         watch->version = filter->kinds ? 0 : version;
         watch->enough = enough;
     }
-    watch->has_too_few |= watch->slots < enough && (!filter->kinds || filter->standings);
     return watch->slots;
 }
 
@@ -512,9 +512,13 @@ int64_t node_index_free_slots(struct node_index *index, const struct pool_state 
 }
 
 int64_t node_index_count(struct node_index *index, const struct node_query *query,
-                         const struct victim_filter *filter, int64_t enough)
+                         const struct victim_filter *filter, int64_t enough, bool is_kept)
 {
-    return recall_slots(index, watch_of(index, query, false), filter, enough);
+    struct watch *watch = watch_of(index, query, false);
+    int64_t slots = recall_slots(index, watch, filter, enough);
+
+    watch->has_too_few |= is_kept && slots < enough;
+    return slots;
 }
 
 void node_index_survey(struct node_index *index, const struct node_query *query,

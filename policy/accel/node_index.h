@@ -22,20 +22,20 @@ void node_index_note_node(struct node_index *index, uint32_t pool, uint32_t node
 /* Call this before the functions below, once the state has changed. No what-if may be under way. */
 void node_index_refresh(struct node_index *index);
 
-/* A quota in which a count fell short of `enough`, and might now be higher; or NULL when all have
- * been given.
+/* A quota in which a kept count fell short, and might now be higher; or NULL when all have been
+ * given. `slot_sizes` has the highest bit of the GPUs of each such count's slot.
  */
-const struct quota_state *node_index_next_changed(struct node_index *index);
+const struct quota_state *node_index_next_changed(struct node_index *index, uint64_t *slot_sizes);
 
 /* How many slots are free as things are. The count may stop at `enough`. */
 int64_t node_index_free_slots(struct node_index *index, const struct pool_state *pool,
                               struct slot slot, int64_t enough);
 
 /* How many slots a query could gain. Summed over the quotas of a job's path, that covers all its
- * victims. The count may stop at `enough`.
+ * victims. The count may stop at `enough`. With `is_kept`, the caller keeps the result.
  */
 int64_t node_index_count(struct node_index *index, const struct node_query *query,
-                         const struct victim_filter *filter, int64_t enough);
+                         const struct victim_filter *filter, int64_t enough, bool is_kept);
 
 /* Add all the nodes that such a count finds to a survey. It does not learn the query. */
 void node_index_survey(struct node_index *index, const struct node_query *query,

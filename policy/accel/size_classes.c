@@ -95,6 +95,13 @@ static void number_keys(struct size_classes *sizes, struct distinct_key *keys, s
     }
 }
 
+static void index_by_slot_size(struct pool_sizes *pool)
+{
+    for (unsigned i = 0; i < pool->count; i++)
+        if (pool->classes[i].slots > 0)
+            pool->by_slot_size[highest_bit((uint64_t)pool->classes[i].slot.gpus)] |= bit_of(i);
+}
+
 struct size_classes size_classes_make(const struct cluster *cluster)
 {
     const struct scenario *scenario = cluster->scenario;
@@ -126,6 +133,8 @@ struct size_classes size_classes_make(const struct cluster *cluster)
         join(&sizes.pools[shape->pool].classes[number],
              size_class_of(&scenario->pools[shape->pool], shape));
     }
+    for (uint32_t pool = 0; pool < scenario->pool_count; pool++)
+        index_by_slot_size(&sizes.pools[pool]);
     free(numbers);
     free(keys.items);
     free(shapes.items);

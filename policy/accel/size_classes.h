@@ -27,6 +27,7 @@ struct size_class {
 struct pool_sizes {
     struct size_class classes[MAX_SIZE_CLASSES];
     unsigned count;
+    uint64_t by_slot_size[32]; /* the classes, by the highest bit of their slot's GPUs */
 };
 
 struct size_classes {
