@@ -1,29 +1,10 @@
 #include "policy/accel/node_index.h"
 
-#define NO_FILTER (&(const struct victim_filter){0})
+#include "policy/accel/watch.h"
+
 #define PATIENCE_PER_ASK 16
-#define FILTERED_COUNTS_PER_PRUNING 8
 #define RECENT_BITS 10
 #define FEW_PIECES 8
-
-/* A query that has been asked, and a superset of the nodes that have a gain for it. */
-struct watch {
-    struct node_query query;
-    bool counts_free; /* it counts the slots that are free, and not those that can be gained */
-    bool has_too_few; /* a kept count fell short, and no change has been reported since */
-    /* How many more changed nodes it is shown before it is forgotten. Each ask adds some, up to
-     * what it would cost to make the watch again.
-     */
-    uint32_t patience, most_patience;
-    uint32_t filtered_count;
-    VEC(uint32_t) nodes;
-
-    /* The last count, if it had no filter. It stays true until the pool's version rises. */
-    uint64_t version;
-    int64_t slots, enough;
-
-    uint64_t has_node[]; /* a bit for each node of the pool */
-};
 
 struct quota_watches {
     VEC(struct watch *) watches;
@@ -38,8 +19,7 @@ struct quota_watches {
 };
 
 struct pool_nodes {
-    const struct pool_state *state;
-    struct node_note *notes;      /* NULL for a pool that has no nodes */
+    struct pool_notes notes;
     VEC(uint32_t) pending;        /* the nodes whose gain may have risen */
     uint32_t watches_by_size[32]; /* by the highest bit of their slot's GPUs */
     uint64_t watched_sizes;       /* where that is not 0 */
@@ -76,17 +56,12 @@ struct node_index *node_index_create(const struct cluster *cluster,
     for (uint32_t id = 0; id < cluster->scenario->pool_count; id++) {
         uint32_t node_count = cluster->pools[id].config->node_count;
 
-        index->pools[id].state = &cluster->pools[id];
+        index->pools[id].notes =
+            (struct pool_notes){.victims = victims, .state = &cluster->pools[id]};
         if (node_count > 0)
-            index->pools[id].notes = memory_zeroed(node_count, sizeof(struct node_note));
+            index->pools[id].notes.of_node = memory_zeroed(node_count, sizeof(struct node_note));
     }
     return index;
-}
-
-static void free_watch(struct watch *watch)
-{
-    free(watch->nodes.items);
-    free(watch);
 }
 
 void node_index_destroy(struct node_index *index)
@@ -94,14 +69,14 @@ void node_index_destroy(struct node_index *index)
     for (uint32_t id = 0; id < index->cluster->scenario->pool_count; id++) {
         struct pool_nodes *pool = &index->pools[id];
 
-        for (uint32_t node = 0; node < pool->state->config->node_count; node++)
-            free(pool->notes[node].occupants.items);
-        free(pool->notes);
+        for (uint32_t node = 0; node < pool->notes.state->config->node_count; node++)
+            free(pool->notes.of_node[node].occupants.items);
+        free(pool->notes.of_node);
         free(pool->pending.items);
     }
     for (size_t id = 0; id < index->cluster->quotas.count; id++) {
         for (size_t i = 0; i < index->quotas[id].watches.count; i++)
-            free_watch(index->quotas[id].watches.items[i]);
+            watch_free(index->quotas[id].watches.items[i]);
         free(index->quotas[id].watches.items);
     }
     free(index->pools);
@@ -113,9 +88,9 @@ void node_index_destroy(struct node_index *index)
 
 static void make_pending(struct node_index *index, struct pool_nodes *pool, uint32_t node)
 {
-    if (!pool->watched_sizes || pool->notes[node].is_pending)
+    if (!pool->watched_sizes || pool->notes.of_node[node].is_pending)
         return;
-    pool->notes[node].is_pending = true;
+    pool->notes.of_node[node].is_pending = true;
     if (pool->pending.count == 0)
         vec_push(&index->pending_pools, pool);
     vec_push(&pool->pending, node);
@@ -123,8 +98,8 @@ static void make_pending(struct node_index *index, struct pool_nodes *pool, uint
 
 void node_index_note_node(struct node_index *index, uint32_t pool, uint32_t node)
 {
-    index->pools[pool].notes[node].is_read = false;
-    index->pools[pool].notes[node].clock = index->victims->clock;
+    index->pools[pool].notes.of_node[node].is_read = false;
+    index->pools[pool].notes.of_node[node].clock = index->victims->clock;
     make_pending(index, &index->pools[pool], node);
 }
 
@@ -137,34 +112,12 @@ void node_index_note_allocation(struct node_index *index, const struct allocatio
     for (size_t i = 0; i < allocation->footprint.count; i++) {
         uint32_t node = allocation->footprint.items[i].node;
 
-        pool->notes[node].has_occupants &=
+        pool->notes.of_node[node].has_occupants &=
             pool->watched_sizes && allocation->footprint.count <= FEW_PIECES;
-        if (pool->notes[node].has_occupants)
-            node_note_update(&pool->notes[node], index->victims, allocation, node);
+        if (pool->notes.of_node[node].has_occupants)
+            node_note_update(&pool->notes.of_node[node], index->victims, allocation, node);
         node_index_note_node(index, allocation->demand->pool, node);
     }
-}
-
-static const struct node_note *note_of(const struct node_index *index,
-                                       const struct pool_nodes *pool, uint32_t node)
-{
-    if (!pool->notes[node].is_read)
-        node_note_read(&pool->notes[node], index->victims, pool->state, node);
-    return &pool->notes[node];
-}
-
-static int64_t slots_on(const struct watch *watch, const struct node_note *note,
-                        const struct victim_filter *filter)
-{
-    return watch->counts_free ? slots_in(&note->free, &watch->query.slot)
-                              : node_note_gain(note, &watch->query, filter);
-}
-
-static void add_node(struct watch *watch, uint32_t node)
-{
-    if (!(watch->has_node[node / 64] & bit_of(node % 64)))
-        vec_push(&watch->nodes, node);
-    watch->has_node[node / 64] |= bit_of(node % 64);
 }
 
 static void report_change(struct node_index *index, struct watch *watch)
@@ -177,17 +130,7 @@ static void report_change(struct node_index *index, struct watch *watch)
     own->changed_sizes |= bit_of(highest_bit((uint64_t)watch->query.slot.gpus));
 }
 
-static inline uint64_t hash_of(const struct node_query *query)
-{
-    uint64_t kinds = query->own + 3 * query->inside + 5 * query->over_size_inside +
-                     7 * query->over_size_outside + 9 * query->outside;
-
-    return ((kinds * HASH_MULTIPLIER >> 32) + (uintptr_t)query->quota +
-            (uint64_t)(query->slot.gpus + query->slot.host.microcpus)) *
-           HASH_MULTIPLIER;
-}
-
-static void count_watch(struct node_index *index, const struct watch *watch, int sign)
+static void note_watched_size(struct node_index *index, const struct watch *watch, int sign)
 {
     struct pool_nodes *pool = &index->pools[watch->query.quota->pool->id];
     unsigned size = highest_bit((uint64_t)watch->query.slot.gpus);
@@ -201,10 +144,10 @@ static void forget(struct node_index *index, struct quota_watches *own, size_t p
 {
     struct watch *watch = own->watches.items[place];
 
-    count_watch(index, watch, -1);
-    index->recent[hash_of(&watch->query) >> (64 - RECENT_BITS)] = NULL;
+    note_watched_size(index, watch, -1);
+    index->recent[node_query_hash(&watch->query) >> (64 - RECENT_BITS)] = NULL;
     own->watches.items[place] = own->watches.items[--own->watches.count];
-    free_watch(watch);
+    watch_free(watch);
     own->least_gpus = INT64_MAX;
     for (size_t i = 0; i < own->watches.count; i++)
         own->least_gpus = min64(own->least_gpus, own->watches.items[i]->query.slot.gpus);
@@ -244,9 +187,9 @@ static void show_node(struct node_index *index, struct quota_watches *own,
         if (gpus < watch->query.slot.gpus)
             continue;
         if (!watch->has_too_few) {
-            add_node(watch, node);
-        } else if (slots_on(watch, note, NO_FILTER) > 0) {
-            add_node(watch, node);
+            watch_add_node(watch, node);
+        } else if (watch_slots_on(watch, note, NO_FILTER) > 0) {
+            watch_add_node(watch, node);
             report_change(index, watch);
         }
         if (--watch->patience == 0)
@@ -295,7 +238,7 @@ static bool is_of_no_use(const struct node_index *index, const struct pool_nodes
 /* Show a node to the watches of every quota within which one of its occupants can be taken. */
 static void spread_node(struct node_index *index, const struct pool_nodes *pool, uint32_t node)
 {
-    const struct node_note *note = note_of(index, pool, node);
+    const struct node_note *note = pool_note_of(&pool->notes, node);
     const struct node_occupant *first = note->occupants.items, *end = first + note->occupants.count;
 
     if (is_of_no_use(index, pool, note))
@@ -303,7 +246,7 @@ static void spread_node(struct node_index *index, const struct pool_nodes *pool,
     for (const struct node_occupant *occupant = first; occupant < end; occupant++)
         index->quotas[reach_of(occupant)->id].reached_gpus += occupant->held.gpus;
     index->visit++;
-    show_once(index, &index->quotas[pool->state->root->id], note, node);
+    show_once(index, &index->quotas[pool->notes.state->root->id], note, node);
     for (const struct node_occupant *occupant = first; occupant < end; occupant++) {
         const struct quota_watches *above = index->quotas[reach_of(occupant)->id].parent;
 
@@ -314,14 +257,6 @@ static void spread_node(struct node_index *index, const struct pool_nodes *pool,
     for (const struct node_occupant *occupant = first; occupant < end; occupant++)
         index->quotas[reach_of(occupant)->id].reached_gpus = 0;
 }
-
-/* Run a statement for each piece of each job of some kinds in a `struct preemptible_jobs`. */
-#define for_each_piece(piece, jobs, kinds)                                                         \
-    for_each_bit (kind, (jobs)->usage.present & (kinds))                                           \
-        for (const struct preemptible_job *job = (jobs)->youngest[kind]; job; job = job->older)    \
-            for (const struct piece *piece = job->allocation->footprint.items,                     \
-                                    *end = piece + job->allocation->footprint.count;               \
-                 piece < end; piece++)
 
 void node_index_refresh(struct node_index *index)
 {
@@ -339,9 +274,9 @@ void node_index_refresh(struct node_index *index)
         while (pool->pending.count > 0) {
             uint32_t node = pool->pending.items[--pool->pending.count];
 
-            pool->notes[node].is_pending = false;
+            pool->notes.of_node[node].is_pending = false;
             if (pool->watched_sizes && --pool->patience < 0) {
-                lose_all_patience(index, pool->state->root);
+                lose_all_patience(index, pool->notes.state->root);
                 pool->patience = PATIENCE_PER_ASK;
             }
             if (pool->watched_sizes)
@@ -361,67 +296,18 @@ const struct quota_state *node_index_next_changed(struct node_index *index, uint
     return quota;
 }
 
-/* Add the nodes of the victims below a quota, if `over_size` kinds count in its over-size children.
- */
-static void add_nodes_below(const struct node_index *index, struct watch *watch,
-                            const struct quota_state *quota, kind_set over_size)
-{
-    for (const struct quota_state *child = quota->first_child; child; child = child->next_sibling) {
-        const struct quota_victims *victims = &index->victims->quotas[child->id];
-        kind_set borrowed = victims->is_over_size ? over_size : 0;
-
-        for_each_piece (piece, &victims->own, watch->query.inside | borrowed)
-            add_node(watch, piece->node);
-        if (watch->query.inside | borrowed)
-            add_nodes_below(index, watch, child, borrowed);
-    }
-}
-
-static struct watch *make_watch(const struct node_index *index, const struct node_query *query,
-                                bool counts_free)
-{
-    const struct quota_state *quota = query->quota;
-    uint32_t node_count = quota->pool->config->node_count;
-    struct watch *watch =
-        memory_zeroed(1, sizeof *watch + (node_count / 64 + 1) * sizeof(uint64_t));
-
-    *watch = (struct watch){.query = *query, .counts_free = counts_free};
-    for (uint32_t node = 0; counts_free && node < node_count; node++)
-        add_node(watch, node);
-    for_each_piece (piece, &index->victims->pools[quota->pool->id].spot,
-                    quota->parent ? 0 : ALL_KINDS)
-        add_node(watch, piece->node);
-    for_each_piece (piece, &index->victims->quotas[quota->id].own, query->own)
-        add_node(watch, piece->node);
-    add_nodes_below(index, watch, quota, query->over_size_inside);
-    return watch;
-}
-
 static struct watch *add_watch(struct node_index *index, const struct node_query *query,
                                bool counts_free)
 {
     struct quota_watches *own = &index->quotas[query->quota->id];
-    struct watch *watch = make_watch(index, query, counts_free);
+    struct watch *watch =
+        watch_make(&index->pools[query->quota->pool->id].notes, query, counts_free);
 
     watch->most_patience = 8 * PATIENCE_PER_ASK + 8 * (uint32_t)watch->nodes.count;
     vec_push(&own->watches, watch);
     own->least_gpus = min64(own->least_gpus, query->slot.gpus);
-    count_watch(index, watch, 1);
+    note_watched_size(index, watch, 1);
     return watch;
-}
-
-static inline bool is_watch_of(const struct watch *watch, const struct node_query *query,
-                               bool counts_free)
-{
-    const struct node_query *own = &watch->query;
-
-    return own->quota == query->quota && own->own == query->own && own->inside == query->inside &&
-           own->over_size_inside == query->over_size_inside && own->outside == query->outside &&
-           own->over_size_outside == query->over_size_outside &&
-           own->slot.gpus == query->slot.gpus &&
-           own->slot.host.microcpus == query->slot.host.microcpus &&
-           own->slot.host.memory_bytes == query->slot.host.memory_bytes &&
-           watch->counts_free == counts_free;
 }
 
 /* NULL if there is none. */
@@ -429,12 +315,12 @@ static inline struct watch *find_watch(struct node_index *index, const struct no
                                        bool counts_free)
 {
     const struct quota_watches *own = &index->quotas[query->quota->id];
-    struct watch **recent = &index->recent[hash_of(query) >> (64 - RECENT_BITS)];
+    struct watch **recent = &index->recent[node_query_hash(query) >> (64 - RECENT_BITS)];
 
-    if (*recent && is_watch_of(*recent, query, counts_free))
+    if (*recent && watch_is_of(*recent, query, counts_free))
         return *recent;
     for (size_t i = 0; i < own->watches.count; i++)
-        if (is_watch_of(own->watches.items[i], query, counts_free))
+        if (watch_is_of(own->watches.items[i], query, counts_free))
             return *recent = own->watches.items[i];
     return NULL;
 }
@@ -452,52 +338,10 @@ static inline struct watch *watch_of(struct node_index *index, const struct node
 
     if (!watch)
         watch = add_watch(index, query, counts_free);
-    pool->patience =
-        min64(pool->patience + PATIENCE_PER_ASK, 4 * (int64_t)pool->state->config->node_count);
+    pool->patience = min64(pool->patience + PATIENCE_PER_ASK,
+                           4 * (int64_t)pool->notes.state->config->node_count);
     watch->patience = (uint32_t)min64(watch->patience + PATIENCE_PER_ASK, watch->most_patience);
     return watch;
-}
-
-/* Go through the nodes, newest first, until they have `enough`, and drop those that have no gain.
- * With a filter that takes a second look at each, so it is done only now and then. `survey` may be
- * NULL.
- */
-static int64_t count_slots(const struct node_index *index, struct watch *watch,
-                           const struct victim_filter *filter, int64_t enough,
-                           struct node_survey *survey)
-{
-    const struct pool_nodes *pool = &index->pools[watch->query.quota->pool->id];
-    bool prunes = filter->kinds && ++watch->filtered_count % FILTERED_COUNTS_PER_PRUNING == 0;
-    int64_t slots = 0;
-
-    for (size_t i = watch->nodes.count; slots < enough && i-- > 0;) {
-        uint32_t node = watch->nodes.items[i];
-        const struct node_note *note = note_of(index, pool, node);
-        int64_t gain = slots_on(watch, note, filter);
-
-        slots += gain;
-        if (gain > 0 && survey)
-            node_note_survey(note, node, &watch->query, filter, survey);
-        if (gain == 0 && (!filter->kinds || (prunes && slots_on(watch, note, NO_FILTER) == 0))) {
-            watch->has_node[node / 64] &= ~bit_of(node % 64);
-            watch->nodes.items[i] = watch->nodes.items[--watch->nodes.count];
-        }
-    }
-    return slots;
-}
-
-static int64_t recall_slots(const struct node_index *index, struct watch *watch,
-                            const struct victim_filter *filter, int64_t enough)
-{
-    uint64_t version = watch->query.quota->pool->version;
-
-    if (watch->version != version || (watch->slots >= watch->enough && watch->slots < enough) ||
-        filter->kinds) {
-        watch->slots = count_slots(index, watch, filter, enough, NULL);
-        watch->version = filter->kinds ? 0 : version;
-        watch->enough = enough;
-    }
-    return watch->slots;
 }
 
 int64_t node_index_free_slots(struct node_index *index, const struct pool_state *pool,
@@ -508,14 +352,14 @@ int64_t node_index_free_slots(struct node_index *index, const struct pool_state 
 
     if (slots == 0 || host_is_empty(slot.host))
         return slots;
-    return recall_slots(index, watch_of(index, &query, true), NO_FILTER, enough);
+    return watch_count(watch_of(index, &query, true), NO_FILTER, enough);
 }
 
 int64_t node_index_count(struct node_index *index, const struct node_query *query,
                          const struct victim_filter *filter, int64_t enough, bool is_kept)
 {
     struct watch *watch = watch_of(index, query, false);
-    int64_t slots = recall_slots(index, watch, filter, enough);
+    int64_t slots = watch_count(watch, filter, enough);
 
     watch->has_too_few |= is_kept && slots < enough;
     return slots;
@@ -526,9 +370,10 @@ void node_index_survey(struct node_index *index, const struct node_query *query,
 {
     bool is_known = node_index_knows(index, query);
     struct watch *watch =
-        is_known ? watch_of(index, query, false) : make_watch(index, query, false);
+        is_known ? watch_of(index, query, false)
+                 : watch_make(&index->pools[query->quota->pool->id].notes, query, false);
 
-    count_slots(index, watch, filter, INT64_MAX, survey);
+    watch_survey(watch, filter, survey);
     if (!is_known)
-        free_watch(watch);
+        watch_free(watch);
 }

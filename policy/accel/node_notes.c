@@ -37,9 +37,11 @@ static void add_occupant(struct node_note *note, struct node_occupant occupant)
     note->held_gpus += occupant.held.gpus;
 }
 
-void node_note_read(struct node_note *note, const struct preemptible_index *victims,
-                    const struct pool_state *pool, uint32_t node)
+void node_note_read(const struct pool_notes *notes, uint32_t node)
 {
+    struct node_note *note = &notes->of_node[node];
+    const struct preemptible_index *victims = notes->victims;
+    const struct pool_state *pool = notes->state;
     const struct placement *placement = pool->placement;
 
     note->is_read = true;

@@ -31,7 +31,7 @@ struct node_note {
     bool is_pending;    /* for node_index.c */
 };
 
-/* Whom some offers could evict, seen from one quota on their path. It has no padding. */
+/* Whom some offers could evict, seen from one quota on their path. */
 struct node_query {
     const struct quota_state *quota;
     kind_set own;               /* in the quota itself */
@@ -74,9 +74,22 @@ struct node_survey {
     uint64_t id;           /* with `prices`: a number that no other survey has */
 };
 
-/* Bring a note up to date. No what-if may be under way. */
-void node_note_read(struct node_note *note, const struct preemptible_index *victims,
-                    const struct pool_state *pool, uint32_t node);
+/* The notes of one pool. */
+struct pool_notes {
+    const struct preemptible_index *victims;
+    const struct pool_state *state;
+    struct node_note *of_node; /* NULL for a pool that has no nodes */
+};
+
+void node_note_read(const struct pool_notes *notes, uint32_t node);
+
+/* A node's note, brought up to date. No what-if may be under way. */
+static inline const struct node_note *pool_note_of(const struct pool_notes *notes, uint32_t node)
+{
+    if (!notes->of_node[node].is_read)
+        node_note_read(notes, node);
+    return &notes->of_node[node];
+}
 
 /* Bring a note's occupants up to date with one allocation, if they were so before it changed. */
 void node_note_update(struct node_note *note, const struct preemptible_index *victims,

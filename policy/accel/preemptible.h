@@ -93,6 +93,14 @@ static inline bool preemptible_has(const struct preemptible_index *index,
     return allocation->id < index->jobs.count && index->jobs.items[allocation->id]->allocation;
 }
 
+/* Run a statement for each piece of each job of some kinds in a `struct preemptible_jobs`. */
+#define for_each_piece(piece, jobs, kinds)                                                         \
+    for_each_bit (kind, (jobs)->usage.present & (kinds))                                           \
+        for (const struct preemptible_job *job = (jobs)->youngest[kind]; job; job = job->older)    \
+            for (const struct piece *piece = job->allocation->footprint.items,                     \
+                                    *end = piece + job->allocation->footprint.count;               \
+                 piece < end; piece++)
+
 /* The `branch_bit` of each child of a quota that could lose a job to a branch of this standing. */
 uint64_t preemptible_branches_above(const struct preemptible_index *index,
                                     const struct quota_state *quota, double standing);

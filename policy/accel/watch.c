@@ -1,0 +1,90 @@
+#include "policy/accel/watch.h"
+
+#define FILTERED_COUNTS_PER_PRUNING 8
+
+/* Add the nodes of the victims below a quota, if `over_size` kinds count in its over-size children.
+ */
+static void add_nodes_below(struct watch *watch, const struct quota_state *quota,
+                            kind_set over_size)
+{
+    for (const struct quota_state *child = quota->first_child; child; child = child->next_sibling) {
+        const struct quota_victims *victims = &watch->pool->victims->quotas[child->id];
+        kind_set borrowed = victims->is_over_size ? over_size : 0;
+
+        for_each_piece (piece, &victims->own, watch->query.inside | borrowed)
+            watch_add_node(watch, piece->node);
+        if (watch->query.inside | borrowed)
+            add_nodes_below(watch, child, borrowed);
+    }
+}
+
+struct watch *watch_make(struct pool_notes *pool, const struct node_query *query, bool counts_free)
+{
+    const struct quota_state *quota = query->quota;
+    uint32_t node_count = quota->pool->config->node_count;
+    struct watch *watch =
+        memory_zeroed(1, sizeof *watch + (node_count / 64 + 1) * sizeof(uint64_t));
+
+    *watch = (struct watch){.query = *query, .pool = pool, .counts_free = counts_free};
+    for (uint32_t node = 0; counts_free && node < node_count; node++)
+        watch_add_node(watch, node);
+    for_each_piece (piece, &pool->victims->pools[quota->pool->id].spot,
+                    quota->parent ? 0 : ALL_KINDS)
+        watch_add_node(watch, piece->node);
+    for_each_piece (piece, &pool->victims->quotas[quota->id].own, query->own)
+        watch_add_node(watch, piece->node);
+    add_nodes_below(watch, quota, query->over_size_inside);
+    return watch;
+}
+
+void watch_free(struct watch *watch)
+{
+    free(watch->nodes.items);
+    free(watch);
+}
+
+/* Go through the nodes, newest first, until they have `enough`, and drop those that have no gain.
+ * With a filter that takes a second look at each, so it is done only now and then. `survey` may be
+ * NULL.
+ */
+static int64_t count_slots(struct watch *watch, const struct victim_filter *filter, int64_t enough,
+                           struct node_survey *survey)
+{
+    bool prunes = filter->kinds && ++watch->filtered_count % FILTERED_COUNTS_PER_PRUNING == 0;
+    int64_t slots = 0;
+
+    for (size_t i = watch->nodes.count; slots < enough && i-- > 0;) {
+        uint32_t node = watch->nodes.items[i];
+        const struct node_note *note = pool_note_of(watch->pool, node);
+        int64_t gain = watch_slots_on(watch, note, filter);
+
+        slots += gain;
+        if (gain > 0 && survey)
+            node_note_survey(note, node, &watch->query, filter, survey);
+        if (gain == 0 &&
+            (!filter->kinds || (prunes && watch_slots_on(watch, note, NO_FILTER) == 0))) {
+            watch->has_node[node / 64] &= ~bit_of(node % 64);
+            watch->nodes.items[i] = watch->nodes.items[--watch->nodes.count];
+        }
+    }
+    return slots;
+}
+
+int64_t watch_count(struct watch *watch, const struct victim_filter *filter, int64_t enough)
+{
+    uint64_t version = watch->query.quota->pool->version;
+
+    if (watch->version != version || (watch->slots >= watch->enough && watch->slots < enough) ||
+        filter->kinds) {
+        watch->slots = count_slots(watch, filter, enough, NULL);
+        watch->version = filter->kinds ? 0 : version;
+        watch->enough = enough;
+    }
+    return watch->slots;
+}
+
+void watch_survey(struct watch *watch, const struct victim_filter *filter,
+                  struct node_survey *survey)
+{
+    count_slots(watch, filter, INT64_MAX, survey);
+}
