@@ -34,6 +34,13 @@ struct acceleration {
     struct error error;
 };
 
+/* Count that an accelerator has ruled something out, and return false. */
+static inline bool ruled_out_by(struct acceleration *acceleration, enum accelerator accelerator)
+{
+    acceleration->fired[accelerator]++;
+    return false;
+}
+
 /* Read QUOTASIM_ACCEL. It is `on` if it is not set, and any unknown value is a usage error. */
 bool accel_mode_from_environment(enum accel_mode *mode, struct error *error);
 

@@ -1,8 +1,9 @@
 /* placement.h - which GPUs of a pool are taken, and where a job's workers go.
  *
  * Flat pools, pools of nodes and pools of TPU cubes each implement `placement_kind`, so that no
- * rule has to know which it has. No call takes longer in a bigger pool. Releasing never
- * stops a gang from fitting, and claiming what was released restores the state exactly.
+ * rule has to know which it has. A call takes longer in a bigger pool only if it must pass over
+ * nodes that lack CPUs or memory. Releasing never stops a gang from fitting, and claiming what was
+ * released restores the state exactly.
  */
 #ifndef POLICY_PLACEMENT_H
 #define POLICY_PLACEMENT_H
@@ -39,9 +40,8 @@ struct placement_kind {
     void (*destroy)(struct placement *placement);
 
     /* A *slot* is so many whole GPUs on one node, any of them: a worker, or one cube of a
-     * super-slice. The rest is for slots from this size up, and is 0 where there are no nodes.
+     * super-slice. These two functions are NULL in a flat pool.
      */
-    int64_t least_slot_gpus;
     uint32_t (*free_gpus)(const struct placement *placement, uint32_t node);
     int64_t (*free_slots)(const struct placement *placement, int64_t gpus);
 };

@@ -47,6 +47,15 @@ struct victim_try {
     bool is_node_by_node;
 };
 
+/* What it costs to win a node, in a try node by node. The members are compared in this order. */
+struct node_price {
+    uint32_t top_priority; /* a spot job counts as 0 */
+    int64_t mgpus;
+    uint32_t node;
+};
+
+typedef VEC(struct node_price) node_prices;
+
 /* Where a rule's victims run, seen from the preemptor's quota. */
 enum victim_zone {
     ZONE_OWN_QUOTA,

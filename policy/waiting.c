@@ -63,14 +63,14 @@ static void update_offers(struct waiting *waiting, struct queue *queue)
         mark_changed(waiting, class_of_node(node));
 }
 
-/* The first entry of a class has changed, or whether the class is held. */
+/* The first entry of a class has changed, or whether the class is left out. */
 static void update_class(struct waiting *waiting, struct equivalence_class *job_class)
 {
     struct queue *queue = job_class->queue;
 
     if (queue->is_ordered && job_class->is_in_queue)
         treap_remove(&queue->classes, &job_class->in_queue);
-    job_class->is_in_queue = job_class->entries.first && !job_class->is_held;
+    job_class->is_in_queue = job_class->entries.first && !job_class->is_left_out;
     if (job_class->is_in_queue)
         job_class->in_queue.key = job_class->entries.first->key;
     mark_changed(waiting, job_class);
@@ -119,11 +119,12 @@ struct equivalence_class *waiting_remove(struct waiting *waiting, struct job_sta
     return job_class;
 }
 
-void waiting_set_held(struct waiting *waiting, struct equivalence_class *job_class, bool is_held)
+void waiting_set_left_out(struct waiting *waiting, struct equivalence_class *job_class,
+                          bool is_left_out)
 {
-    if (job_class->is_held == is_held)
+    if (job_class->is_left_out == is_left_out)
         return;
-    job_class->is_held = is_held;
+    job_class->is_left_out = is_left_out;
     if (job_class->entries.first)
         update_class(waiting, job_class);
 }

@@ -29,8 +29,8 @@ struct equivalence_class {
     struct treap entries;
     struct treap_node in_queue; /* it has the key of the first entry */
     uint32_t id, entry_count;
-    bool is_held;     /* a limit leaves its jobs out of their queue */
-    bool is_in_queue; /* it has entries, and is not held */
+    bool is_left_out; /* a limit leaves its jobs out of their queue */
+    bool is_in_queue; /* it has entries, and is not left out */
     bool is_changed;  /* it is in the `changed` list */
 };
 
@@ -70,7 +70,8 @@ void waiting_add(struct waiting *waiting, struct equivalence_class *job_class,
 /* Remove the entry at the front of the job's list, and return its class. */
 struct equivalence_class *waiting_remove(struct waiting *waiting, struct job_state *job);
 
-void waiting_set_held(struct waiting *waiting, struct equivalence_class *job_class, bool is_held);
+void waiting_set_left_out(struct waiting *waiting, struct equivalence_class *job_class,
+                          bool is_left_out);
 
 /* The key of an entry. The least comes first in its queue. */
 static inline uint64_t place_in_queue(const struct queue_place *place, const struct job_state *job)

@@ -1,4 +1,5 @@
-/* accounting.h - a quota's use, and how it goes up the tree. No other code knows that.
+/* accounting.h - a quota's use, and how it goes up the tree. No other code knows that, but
+ * for the optimistic copy in policy/accel/fit_bound.c, which must change with it.
  *
  * A quota's use is its own jobs' GPUs plus, for each child, the larger of that child's use and what
  * the child keeps. So a job raises its parent's use only by the part that is beyond what its own

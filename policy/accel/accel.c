@@ -293,14 +293,8 @@ static struct bound_basis basis_of(const struct accel *accel,
 {
     struct bound_basis basis = accel->tree.basis;
 
-    basis.is_passing = !accel->offered.notes.items[job_class->id]->is_listed;
+    basis.is_asked_once = !accel->offered.notes.items[job_class->id]->is_listed;
     return basis;
-}
-
-static bool rule_out(const struct accel *accel, enum accelerator accelerator)
-{
-    accel->acceleration->fired[accelerator]++;
-    return false;
 }
 
 bool accel_try_may_succeed(struct accel *accel, const struct equivalence_class *job_class,
@@ -315,14 +309,14 @@ bool accel_try_may_succeed(struct accel *accel, const struct equivalence_class *
     node_index_refresh(accel->nodes);
     any_order.is_node_by_node = true;
     if (!has_candidates || !fit_class_try_climbs(fit, basis, &any_order))
-        return rule_out(accel, ACCEL_HOPELESS_TRY);
+        return ruled_out_by(accel->acceleration, ACCEL_HOPELESS_TRY);
     if (failed_tries_include(fit, basis, plan))
-        return rule_out(accel, ACCEL_FAILED_TRY);
+        return ruled_out_by(accel->acceleration, ACCEL_FAILED_TRY);
     if (!plan->rule || plan->is_node_by_node || fit->size.slots == 0 ||
         fit_class_try_climbs(fit, basis, plan))
         return true;
     failed_tries_note(&accel->fits, fit, basis, plan);
-    return rule_out(accel, ACCEL_OUT_OF_ORDER);
+    return ruled_out_by(accel->acceleration, ACCEL_OUT_OF_ORDER);
 }
 
 void accel_try_could_not_place(struct accel *accel, const struct equivalence_class *job_class,

@@ -44,7 +44,8 @@ struct equivalence_class *accel_next_in_group(const struct accel *accel,
                                               const struct equivalence_class *job_class,
                                               int64_t greatest_end);
 
-/* If the first offer of such a class finds no room, so would all the others. */
+/* A class is bounded if its queue and its rules have opted in. If its first offer finds no room,
+ * neither do the others. */
 bool accel_class_is_bounded(const struct accel *accel, const struct equivalence_class *job_class);
 void accel_class_has_no_room(struct accel *accel, const struct equivalence_class *job_class);
 bool accel_class_is_known_to_fail(const struct accel *accel,

@@ -33,7 +33,7 @@ static bool may_start(struct class_reader *reader, struct fit_class *fit, bool i
     if (fit->failed_version == version || fit->passed_version == version)
         return fit->failed_version != version;
     basis.size = &fit->size;
-    basis.is_passing = !is_listed;
+    basis.is_asked_once = !is_listed;
     if (!fit_bound_begin(&bound, &basis, own, &fit->summary, fit->key->is_exempt) ||
         !fit_bound_climb(&bound, &basis, own->parent)) {
         fit->failed_version = version;

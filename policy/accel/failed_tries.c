@@ -3,7 +3,8 @@
 /* All that a claim depends on, apart from the borrowers. */
 struct claim_setting {
     int64_t free_slots, free_rest_slots;
-    size_t node_count;
+    size_t node_count;     /* of those that have a gain */
+    uint64_t newest_clock; /* of the last change to one of them */
 };
 
 struct failed_try {
@@ -32,7 +33,7 @@ static bool is_remembered(const struct fit_class *fit, const struct bound_basis 
 }
 
 static struct claim_setting read_setting(const struct fit_class *fit, struct bound_basis basis,
-                                         const struct victim_try *plan, uint64_t *newest_clock)
+                                         const struct victim_try *plan)
 {
     const struct pool_state *pool = fit->key->quota->pool;
     struct slot rest = {.gpus = fit->key->demand->gang.rest_mgpus / GPU_MGPUS};
@@ -41,19 +42,17 @@ static struct claim_setting read_setting(const struct fit_class *fit, struct bou
 
     by_node.is_node_by_node = true; /* which can take any candidate, whatever their order */
     fit_class_survey_nodes(fit, basis, &by_node, &survey);
-    *newest_clock = survey.newest_clock;
     return (struct claim_setting){
         .free_slots = node_index_free_slots(basis.nodes, pool, fit->size.slot, INT64_MAX),
         .free_rest_slots =
             rest.gpus ? node_index_free_slots(basis.nodes, pool, rest, INT64_MAX) : 0,
-        .node_count = survey.node_count};
+        .node_count = survey.node_count,
+        .newest_clock = survey.newest_clock};
 }
 
 void failed_tries_note(struct fit_classes *fits, struct fit_class *fit, struct bound_basis basis,
                        const struct victim_try *plan)
 {
-    uint64_t newest_clock;
-
     if (!is_remembered(fit, &basis, plan))
         return;
     if (!fit->failed_tries)
@@ -65,7 +64,7 @@ void failed_tries_note(struct fit_classes *fits, struct fit_class *fit, struct b
         *failed = (struct failed_try){.rule = plan->rule, .plain_clock = basis.index->clock};
     } else if (failed->rule == plan->rule && failed->plain_clock == basis.index->clock) {
         failed->clock = basis.index->clock;
-        failed->setting = read_setting(fit, basis, plan, &newest_clock);
+        failed->setting = read_setting(fit, basis, plan);
     }
 }
 
@@ -83,7 +82,6 @@ bool failed_tries_include(struct fit_class *fit, struct bound_basis basis,
 {
     struct failed_try *failed =
         fit->failed_tries && plan->claimant ? &fit->failed_tries[plan->claimant->depth] : NULL;
-    uint64_t newest_clock;
 
     if (!failed || !failed->clock || failed->rule != plan->rule)
         return false;
@@ -93,8 +91,8 @@ bool failed_tries_include(struct fit_class *fit, struct bound_basis basis,
         borrowers_have_changed(basis.index, plan->claimant, failed->clock))
         return false;
 
-    struct claim_setting now = read_setting(fit, basis, plan, &newest_clock);
-    if (newest_clock > failed->clock || now.node_count != failed->setting.node_count ||
+    struct claim_setting now = read_setting(fit, basis, plan);
+    if (now.newest_clock > failed->clock || now.node_count != failed->setting.node_count ||
         now.free_slots != failed->setting.free_slots ||
         now.free_rest_slots != failed->setting.free_rest_slots)
         return false;

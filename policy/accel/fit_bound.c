@@ -1,13 +1,9 @@
 #include "policy/accel/fit_bound.h"
 
+#include "policy/accel/standing_bounds.h"
+
 /* How much a job may raise a quota's use and still be tested nowhere above it: in effect, any. */
 #define ALL_KEPT_MGPUS UNLIMITED_MGPUS
-
-static bool rule_out(const struct bound_basis *basis, enum accelerator accelerator)
-{
-    basis->acceleration->fired[accelerator]++;
-    return false;
-}
 
 static void add_victims(struct fit_bound *bound, int64_t shared_mgpus, int64_t borrowed_mgpus)
 {
@@ -78,7 +74,7 @@ static void count_slots(struct fit_bound *bound, const struct bound_basis *basis
 
     if (basis->survey)
         node_index_survey(basis->nodes, &query, &filter, basis->survey);
-    else if (basis->is_passing && !node_index_knows(basis->nodes, &query))
+    else if (basis->is_asked_once && !node_index_knows(basis->nodes, &query))
         bound->slots = enough;
     else if (bound->slots < enough)
         bound->slots =
@@ -104,7 +100,7 @@ static bool pass_pool(struct fit_bound *bound, const struct bound_basis *basis,
     if (bound->need_mgpus > pool->placement->free_mgpus + spot_mgpus ||
         (bound->victim_mgpus + spot_mgpus == 0 &&
          !may_be_placed(pool->placement, size, bound->mgpus)))
-        return rule_out(basis, ACCEL_FIT_BOUND);
+        return ruled_out_by(basis->acceleration, ACCEL_FIT_BOUND);
     if (bound->slots >= size->slots && !basis->survey)
         return true;
 
@@ -113,7 +109,7 @@ static bool pass_pool(struct fit_bound *bound, const struct bound_basis *basis,
                                                                           size->slot, size->slots);
     if (victims->has_any || spot_mgpus > 0)
         count_slots(bound, basis, root, victims, lacking);
-    return bound->slots >= lacking || rule_out(basis, ACCEL_NODE_INDEX);
+    return bound->slots >= lacking || ruled_out_by(basis->acceleration, ACCEL_NODE_INDEX);
 }
 
 static inline bool leave(struct fit_bound *bound, const struct bound_basis *basis,
@@ -152,7 +148,7 @@ bool fit_bound_begin(struct fit_bound *bound, const struct bound_basis *basis,
                 0);
     victims.has_any = bound->victim_mgpus > 0;
     if (!pass_claim(bound, basis, own) || (!is_exempt && !pass_limit(bound, own)))
-        return rule_out(basis, ACCEL_FIT_BOUND);
+        return ruled_out_by(basis->acceleration, ACCEL_FIT_BOUND);
     if (!leave(bound, basis, own, &victims))
         return false;
     /* The parent's total will count this quota's own jobs among those of its siblings. */
@@ -182,7 +178,7 @@ bool fit_bound_cross(struct fit_bound *bound, const struct bound_basis *basis,
     victims.has_any = shared_mgpus + borrowed_mgpus > 0;
     bound->siblings = 0;
     if (!pass_claim(bound, basis, quota) || !pass_limit(bound, quota))
-        return rule_out(basis, ACCEL_FIT_BOUND);
+        return ruled_out_by(basis->acceleration, ACCEL_FIT_BOUND);
     return leave(bound, basis, quota, &victims);
 }
 

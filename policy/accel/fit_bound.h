@@ -38,7 +38,7 @@ struct bound_basis {
     /* Optional. In place of counting slots, survey every node that has a gain. */
     struct node_survey *survey;
     /* The question is not likely to come again, so the node index is not to learn a new query. */
-    bool is_passing;
+    bool is_asked_once;
     bool is_kept; /* the bound goes into the bound tree, which must hear when its slots may rise */
     /* Optional. The try takes all the borrowers of these kinds, in `youngest` order. */
     kind_set taken_in_order;

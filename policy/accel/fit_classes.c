@@ -13,7 +13,7 @@ static struct policy_list rules_of(const struct job_key *key)
     return key->is_spot ? (struct policy_list){0} : key->quota->config->rules;
 }
 
-/* The bounds take a victim that is over size to come from its rule's own try. */
+/* The bounds assume that a rule which takes borrowers has tries of its own. */
 bool rules_are_bounded(const struct job_key *key)
 {
     struct policy_list rules = rules_of(key);

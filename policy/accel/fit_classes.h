@@ -49,11 +49,12 @@ static inline bool fit_class_has_shared_victims(const struct fit_class *fit)
     return victims[ZONE_OWN_QUOTA] | victims[ZONE_BELOW] | victims[ZONE_SIBLINGS];
 }
 
-/* Does the bound of one try reach the pool? */
+/* False if the fit bound shows that this try must fail. */
 bool fit_class_try_climbs(const struct fit_class *fit, struct bound_basis basis,
                           const struct victim_try *plan);
 
-/* If it does, survey the nodes on which the try might make room for one more of the job's workers.
+/* Survey the nodes on which a try that need not fail might make room for one more of the job's
+ * workers.
  */
 void fit_class_survey_nodes(const struct fit_class *fit, struct bound_basis basis,
                             const struct victim_try *plan, struct node_survey *survey);

@@ -218,7 +218,8 @@ static inline void show_once(struct node_index *index, struct quota_watches *own
         show_node(index, own, note, node, gpus);
 }
 
-/* Most nodes have too many jobs that no watch could count. */
+/* True if no watch could gain a slot here. A job that only its own quota can evict does not count
+ * if that quota has no watch. A spot job always counts. */
 static bool is_of_no_use(const struct node_index *index, const struct pool_nodes *pool,
                          const struct node_note *note)
 {
@@ -228,7 +229,8 @@ static bool is_of_no_use(const struct node_index *index, const struct pool_nodes
     for (size_t i = note->occupants.count; spare_gpus >= 0 && i-- > 0;) {
         const struct node_occupant *occupant = &note->occupants.items[i];
 
-        if (!occupant->owner->over_reach && occupant->reach == occupant->owner->quota &&
+        if (occupant->kind != SPOT_KIND && !occupant->owner->over_reach &&
+            occupant->reach == occupant->owner->quota &&
             index->quotas[occupant->reach->id].watches.count == 0)
             spare_gpus -= occupant->held.gpus;
     }

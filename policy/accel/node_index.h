@@ -41,7 +41,7 @@ int64_t node_index_count(struct node_index *index, const struct node_query *quer
 void node_index_survey(struct node_index *index, const struct node_query *query,
                        const struct victim_filter *filter, struct node_survey *survey);
 
-/* Does it remember this query? If not, the first count takes time in proportion to the nodes. */
+/* Does it remember this query? If not, the first count must visit every candidate of the query. */
 bool node_index_knows(struct node_index *index, const struct node_query *query);
 
 #endif

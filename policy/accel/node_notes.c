@@ -1,5 +1,7 @@
 #include "policy/accel/node_notes.h"
 
+#include "policy/accel/standing_bounds.h"
+
 static struct node_occupant occupant_of(const struct preemptible_index *victims,
                                         const struct allocation *allocation, uint64_t units,
                                         uint32_t node)
@@ -178,9 +180,8 @@ static void add_other_nodes(const struct node_occupant *occupant, struct node_su
                                                      footprint->mgpus, footprint->items[i].node});
 }
 
-/* The top priority is at least that at which the victims, lowest first, have enough GPUs. The GPUs
- * are at least those of the victims without which the others do not have enough.
- */
+/* A lower bound on the price. For the priority, take victims, lowest first, until enough GPUs are
+ * free. For the GPUs, add up the victims that cannot be left out. */
 static void add_prices(const struct node_note *note, uint32_t node, const struct node_query *query,
                        const struct victim_filter *filter, struct node_survey *survey)
 {

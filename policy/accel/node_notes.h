@@ -43,28 +43,17 @@ struct node_query {
 };
 
 /* Narrows a query. Some of the kinds that it takes for being over size count only on a condition.
+ *
+ * With `standings`, a victim below the query's quota counts only if the child under which it runs
+ * would have at least `standing` without it. If `standings` is NULL, a victim counts only if its
+ * quota is still over size after the earlier victims, in `youngest` order, have gone.
  */
 struct victim_filter {
     kind_set kinds;
-    /* With these, a victim below the query's quota counts only if the child under which it runs
-     * would have at least `standing` without it. `branches` is a superset of those children.
-     */
     const struct standings *standings;
-    uint64_t branches;
+    uint64_t branches; /* a superset of the children that pass, from preemptible_branches_above */
     double standing;
-    /* Without them, a victim counts only if its quota is still over size once its other jobs of
-     * those kinds have gone, as far as they come earlier in `youngest` order.
-     */
 };
-
-/* What it costs to win a node. The members are compared in this order. */
-struct node_price {
-    uint32_t top_priority; /* a spot job counts as 0 */
-    int64_t mgpus;
-    uint32_t node;
-};
-
-typedef VEC(struct node_price) node_prices;
 
 /* What is gathered from the nodes that have a gain. */
 struct node_survey {

@@ -1,5 +1,7 @@
 #include "policy/accel/preemptible.h"
 
+#include "policy/accel/standing_bounds.h"
+
 static void note_rules(struct preemptible_index *index, const struct quota_state *quota)
 {
     struct pool_victims *pool = &index->pools[quota->pool->id];

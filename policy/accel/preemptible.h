@@ -5,7 +5,6 @@
 #ifndef POLICY_ACCEL_PREEMPTIBLE_H
 #define POLICY_ACCEL_PREEMPTIBLE_H
 
-#include "policy/accel/standing_bounds.h"
 #include "policy/job_kinds.h"
 
 #define SPOT_KIND 0 /* for where kinds of both sorts are mixed. No ordinary job has priority 0 */
@@ -78,7 +77,7 @@ struct preemptible_index {
     struct arena arena;
 };
 
-/* It has the pools in which somebody can be evicted list their tenants. */
+/* It also calls pool_track_tenants for each pool in which a job can be evicted. */
 struct preemptible_index preemptible_make(const struct scheduling *scheduling);
 void preemptible_free(struct preemptible_index *index);
 

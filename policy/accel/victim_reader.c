@@ -1,5 +1,7 @@
 #include "policy/accel/victim_reader.h"
 
+#include "policy/accel/standing_bounds.h"
+
 static void open_empty(struct victim_reader *reader, const struct preemptible_index *index)
 {
     reader->index = index;

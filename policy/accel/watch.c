@@ -2,8 +2,8 @@
 
 #define FILTERED_COUNTS_PER_PRUNING 8
 
-/* Add the nodes of the victims below a quota, if `over_size` kinds count in its over-size children.
- */
+/* Add the nodes of the candidates below a quota. The kinds in `over_size` count only in branches
+ * that are over size. */
 static void add_nodes_below(struct watch *watch, const struct quota_state *quota,
                             kind_set over_size)
 {

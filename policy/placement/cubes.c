@@ -211,7 +211,6 @@ struct placement *cube_placement_create(const struct pool *pool)
         .set_health = cubes_set_health,
         .largest_mgpus = cubes_largest_mgpus,
         .destroy = cubes_destroy,
-        .least_slot_gpus = CUBE_CHIPS,
         .free_gpus = cubes_free_gpus,
         .free_slots = cubes_free_slots,
     };

@@ -339,7 +339,6 @@ struct placement *node_placement_create(const struct pool *pool)
         .set_health = nodes_set_health,
         .largest_mgpus = nodes_largest_mgpus,
         .destroy = nodes_destroy,
-        .least_slot_gpus = 2,
         .free_gpus = nodes_free_gpus,
         .free_slots = nodes_free_slots,
     };

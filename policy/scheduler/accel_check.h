@@ -14,8 +14,8 @@ static inline void accel_check(struct acceleration *acceleration, const struct c
         return;
     acceleration->has_failed = true;
     error_write(&acceleration->error, ERROR_FAILED, (struct place){0},
-                "QUOTASIM_ACCEL=check: at second %lld, job \"%s\" %s; run with QUOTASIM_ACCEL=off, "
-                "and report this as a bug",
+                "QUOTASIM_ACCEL=check: at second %lld, job \"%s\" %s. This is a fault in an "
+                "accelerator or in a policy's bound; QUOTASIM_ACCEL=off gives the right result",
                 (long long)cluster->now_s, scenario_job_name(cluster->scenario, job->id), finding);
 }
 

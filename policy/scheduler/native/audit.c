@@ -1,6 +1,6 @@
 #include "policy/scheduler/native/audit.h"
 
-#include <inttypes.h>
+#include "policy/scheduler/accel_check.h"
 
 /* The unit of a budget is one candidate that a search reads. */
 #define FIRST_BUDGET 10000000
@@ -45,15 +45,8 @@ void audit_destroy(struct audit *audit)
 
 static void fail(struct audit *audit, const struct queue_entry *entry, const char *finding)
 {
-    const struct cluster *cluster = audit->policies->scheduling.cluster;
-
-    if (audit->acceleration->has_failed)
-        return;
-    audit->acceleration->has_failed = true;
-    error_write(&audit->acceleration->error, ERROR_FAILED, (struct place){0},
-                "QUOTASIM_ACCEL=check: at second %" PRId64 ", job \"%s\" %s. This is a fault in "
-                "an accelerator or in a policy's bound; QUOTASIM_ACCEL=off gives the right result",
-                cluster->now_s, scenario_job_name(cluster->scenario, entry->job->id), finding);
+    accel_check(audit->acceleration, audit->policies->scheduling.cluster, false, entry->job,
+                finding);
 }
 
 static bool can_start(struct audit *audit, struct victim_search *search, const struct offer *offer)
@@ -103,7 +96,7 @@ static void check_class(struct audit *audit, const struct equivalence_class *job
 
     if (!first)
         return;
-    if (job_class->is_held != policies_leave_out(audit->policies, job_class, NULL))
+    if (job_class->is_left_out != policies_leave_out(audit->policies, job_class, NULL))
         fail(audit, first, "is in its queue although a limit leaves it out, or the reverse");
     if (!class_is_offered(job_class))
         return;

@@ -27,7 +27,7 @@ struct list_request {
     struct accel *accel;
     const struct equivalence_class *job_class;
     const struct quota_state *scope;
-    bool skips_nodes; /* a try node by node may ask which nodes it might win */
+    bool may_skip_work; /* it may use the other accelerators, beside the index of victims */
 };
 
 struct candidate {

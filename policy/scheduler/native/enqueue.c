@@ -114,7 +114,8 @@ static void add_entry(struct enqueuer *self, struct job_state *job, uint32_t dem
     struct equivalence_class *job_class = class_of(self, demand, &place->key);
 
     if (self->policies->has_leave_outs && !job_class->entries.root)
-        waiting_set_held(waiting, job_class, policies_leave_out(self->policies, job_class, NULL));
+        waiting_set_left_out(waiting, job_class,
+                             policies_leave_out(self->policies, job_class, NULL));
     waiting_add(waiting, job_class, job, demand, place);
     note_class_changed(self, job_class);
 }
@@ -193,8 +194,8 @@ int64_t enqueuer_next_move_s(const struct enqueuer *self)
 static void apply_limits_to(struct enqueuer *self, struct equivalence_class *job_class)
 {
     if (job_class->entries.root)
-        waiting_set_held(self->policies->scheduling.waiting, job_class,
-                         policies_leave_out(self->policies, job_class, NULL));
+        waiting_set_left_out(self->policies->scheduling.waiting, job_class,
+                             policies_leave_out(self->policies, job_class, NULL));
 }
 
 void enqueuer_apply_limits(struct enqueuer *self)

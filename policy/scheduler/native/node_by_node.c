@@ -77,7 +77,7 @@ static bool take_cheapest_node(struct trial *trial, node_prices *nodes)
     return true;
 }
 
-/* A node that has lost a job may now cost less than was reckoned. */
+/* A node that has lost a job may now be cheaper, so its lower bound becomes 0. */
 static void forget_prices(const struct trial *trial, node_prices *nodes)
 {
     const struct tenants *tenants = trial->search.key->quota->pool->tenants;
@@ -96,7 +96,7 @@ bool node_by_node_take_until_won(struct trial *trial, node_prices *nodes)
     const struct list_request *request = &trial->request;
 
     nodes->count = 0;
-    if (request->skips_nodes)
+    if (request->may_skip_work)
         accel_price_nodes(request->accel, request->job_class, &trial->plan, nodes);
     else
         for (uint32_t node = 0; node < trial->search.key->quota->pool->config->node_count; node++)

@@ -122,7 +122,8 @@ void offers_note_refusal(struct offers *offers, const struct offer *offer, struc
             job_class->entries.first != job_class->entries.last;
         return;
     }
-    /* If it fits in another pool, so does the next job, but that might not be offered there. */
+    /* The next job of the class may still start here: it may end sooner, or its queue may not offer
+     * it in the other pool. */
     if (job_class->queue->is_ordered || offers->policies->has_hold_backs)
         push_first_that_may_differ(offers, entry_next_in_class(offer->entry), verdict);
     if (accel_leads_group(offers->accel, offer->entry))

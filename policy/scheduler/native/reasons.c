@@ -132,7 +132,7 @@ struct wait reasons_for_wait(const struct policies *policies, struct victim_sear
 
     if (!key->quota->pool->is_open) {
         wait.kind = WAIT_POOL_CLOSED;
-    } else if (entry->job_class->is_held) {
+    } else if (entry->job_class->is_left_out) {
         policies_leave_out(policies, entry->job_class, &wait);
     } else if (!entry_is_offered(entry)) {
         wait.kind = WAIT_BEHIND;

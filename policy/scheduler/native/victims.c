@@ -47,14 +47,15 @@ static bool make_try(struct victim_search *self, struct victim_try plan, enum vi
     };
     size_t mark = what_if_begin(self->scheduling->what_if);
 
-    trial.request.skips_nodes = trial.request.accel && !self->only_reads_index;
+    trial.request.may_skip_work = trial.request.accel && !self->only_reads_index;
     if (trial.request.accel)
         trial.request.scope = accel_search_scope(trial.search.key);
     self->taken.count = 0;
 
     bool is_won = plan.is_node_by_node ? node_by_node_take_until_won(&trial, &self->nodes)
                                        : trial_take_until_won(&trial);
-    bool is_unplaced = !is_won && trial.request.skips_nodes && !fit_can_be_placed(trial.search.key);
+    bool is_unplaced =
+        !is_won && trial.request.may_skip_work && !fit_can_be_placed(trial.search.key);
     if (is_won)
         trial_spare(&trial);
     is_won = is_won && keep_victims(self, plan.rule);
