@@ -26,7 +26,8 @@ static bool is_one_of(char byte, const char *set)
 }
 
 /* A run of bytes that has none of `ends` in it, at a random place. */
-static struct text_piece pick_run(const struct fuzz_text *text, const char *ends, struct random *random)
+static struct text_piece pick_run(const struct fuzz_text *text, const char *ends,
+                                  struct random *random)
 {
     size_t at = random_below(random, text->size + 1);
 
