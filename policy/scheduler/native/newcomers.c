@@ -41,32 +41,38 @@ void newcomers_remove(struct newcomers *self, struct job_state *job)
     self->jobs[at] = self->jobs[--self->count];
 }
 
+/* Fill in where a job would stand, and return the offer that it would make from there. */
+static struct offer offer_of_job(const struct newcomers *self, const struct job_state *job,
+                                 struct queue_place *place)
+{
+    const struct waiting *waiting = self->enqueuer->policies->scheduling.waiting;
+
+    *place = enqueuer_describe(self->enqueuer, job, job->first_demand);
+    return offer_of_key(&waiting->queues[place->key.quota->id], &place->key,
+                        fixed_rank_of(&place->key, job->id, 0));
+}
+
 /* The best-ranked of them, or NULL if another comes before it in an ordered queue. */
 OUT_OF_LINE static struct job_state *best_of_several(const struct newcomers *self)
 {
     const struct scheduling *scheduling = &self->enqueuer->policies->scheduling;
     struct queue_place places[MOST_NEWCOMERS];
-    struct offer best_offer = {0};
-    size_t best = 0;
+    struct offer best_offer = offer_of_job(self, self->jobs[0], &places[0]);
+    size_t best = 0, count = self->count;
 
-    for (size_t i = 0; i < self->count; i++) {
-        const struct job_state *job = self->jobs[i];
+    for (size_t i = 1; i < count; i++) {
+        struct offer offer = offer_of_job(self, self->jobs[i], &places[i]);
 
-        places[i] = enqueuer_describe(self->enqueuer, job, job->first_demand);
-
-        struct offer offer =
-            offer_of_key(&scheduling->waiting->queues[places[i].key.quota->id], &places[i].key,
-                         fixed_rank_of(&places[i].key, job->id, 0));
-        if (i == 0 || offers_compare(scheduling, &offer, &best_offer) < 0) {
+        if (offers_compare(scheduling, &offer, &best_offer) < 0) {
             best_offer = offer;
             best = i;
         }
     }
-    for (size_t i = 0;
-         scheduling->waiting->queues[best_offer.key->quota->id].is_ordered && i < self->count; i++)
-        if (places[i].key.quota == best_offer.key->quota &&
-            place_in_queue(&places[i], self->jobs[i]) <
-                place_in_queue(&places[best], self->jobs[best]))
+
+    const struct quota_state *quota = places[best].key.quota;
+    uint64_t best_place = place_in_queue(&places[best], self->jobs[best]);
+    for (size_t i = 0; scheduling->waiting->queues[quota->id].is_ordered && i < count; i++)
+        if (places[i].key.quota == quota && place_in_queue(&places[i], self->jobs[i]) < best_place)
             return NULL;
     return self->jobs[best];
 }
