@@ -77,10 +77,13 @@ void services_print(const struct terminal *terminal, const struct record *record
                     struct row_limit limit)
 {
     struct service_results *results = service_results_measured(record);
-    struct service_choice choice =
-        services_choose(results, results && results->count > limit.most ? limit.cut_to : SIZE_MAX);
     struct prose prose = {0};
 
+    if (!results)
+        return;
+
+    struct service_choice choice =
+        services_choose(results, results->count > limit.most ? limit.cut_to : SIZE_MAX);
     if (choice.count > 0) {
         struct report_table table = service_table(results, &choice, false);
 
