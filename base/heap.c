@@ -42,9 +42,3 @@ struct heap_item heap_pop(struct heap *heap)
     sink(heap, 0, heap->items[heap->count]);
     return least;
 }
-
-void heap_order(struct heap *heap)
-{
-    for (size_t at = heap->count / 2; at-- > 0;)
-        sink(heap, at, heap->items[at]);
-}

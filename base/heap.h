@@ -22,7 +22,4 @@ struct heap {
 void heap_push(struct heap *heap, int64_t key, uint64_t value);
 struct heap_item heap_pop(struct heap *heap);
 
-/* Restore the heap order after items were added with vec_push. It takes linear time. */
-void heap_order(struct heap *heap);
-
 #endif

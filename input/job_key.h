@@ -4,7 +4,7 @@
 
 #include "base/parse/value.h"
 
-enum job_key {
+enum job_field {
     /* Many jobs share the values of these keys. Together they make a request (jobs/requests.h). */
     JOB_QUOTA,
     JOB_POOL,
@@ -63,15 +63,15 @@ _Static_assert(JOB_KEY_COUNT <= 64, "a set of keys must have a bit for every key
 /* A trace gives these keys only where the entry's `columns` names their column. */
 #define NAMED_COLUMN_KEYS (KEY_BIT(JOB_REPLICAS) | KEY_BIT(JOB_CANCEL_AFTER))
 
-static inline bool job_keys_have(job_keys keys, enum job_key key)
+static inline bool job_keys_have(job_keys keys, enum job_field key)
 {
     return keys >> key & 1;
 }
 
 /* The first key of a set that is not empty: for (left = set; left; left &= left - 1). */
-static inline enum job_key job_keys_first(job_keys keys)
+static inline enum job_field job_keys_first(job_keys keys)
 {
-    return (enum job_key)__builtin_ctzll(keys);
+    return (enum job_field)__builtin_ctzll(keys);
 }
 
 enum on_preempt { ON_PREEMPT_REQUEUE, ON_PREEMPT_STOP };
@@ -104,18 +104,18 @@ struct job_values {
     int64_t of[JOB_KEY_COUNT];
 };
 
-static inline void job_values_set(struct job_values *values, enum job_key key, int64_t value)
+static inline void job_values_set(struct job_values *values, enum job_field key, int64_t value)
 {
     values->given |= KEY_BIT(key);
     values->of[key] = value;
 }
 
-static inline bool job_values_have(const struct job_values *values, enum job_key key)
+static inline bool job_values_have(const struct job_values *values, enum job_field key)
 {
     return job_keys_have(values->given, key);
 }
 
-static inline int64_t job_values_or(const struct job_values *values, enum job_key key,
+static inline int64_t job_values_or(const struct job_values *values, enum job_field key,
                                     int64_t otherwise)
 {
     return job_values_have(values, key) ? values->of[key] : otherwise;
@@ -131,7 +131,7 @@ struct packed_values {
 struct job_values job_values_unpack(struct packed_values packed);
 
 /* Of a set of keys, the one that says how large the job is. */
-static inline enum job_key job_size_key(job_keys keys)
+static inline enum job_field job_size_key(job_keys keys)
 {
     return job_keys_first(keys & SIZE_KEYS ? keys & SIZE_KEYS : SIZE_KEYS);
 }

@@ -36,7 +36,7 @@ struct job_row {
     int64_t held_s;
     struct job_aliases aliases; /* by which its readings are found; they are copied */
     struct place place;
-    enum job_key faulty_key; /* after a failure: the key that is most to blame */
+    enum job_field faulty_key; /* after a failure: the key that is most to blame */
 };
 
 #endif

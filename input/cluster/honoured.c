@@ -83,7 +83,7 @@ static bool check_key(const struct scheduler_ops *ops, const struct honoured_key
 
 static bool is_job_key(const char *key)
 {
-    for (enum job_key known = 0; known < JOB_KEY_COUNT; known++)
+    for (enum job_field known = 0; known < JOB_KEY_COUNT; known++)
         if (strcmp(job_key_names[known], key) == 0)
             return true;
     return false;
@@ -152,7 +152,7 @@ static bool check_columns(const struct scheduler_ops *ops, const struct requests
 {
     struct job_values values;
 
-    for (enum job_key key = 0; key < SHARED_KEY_COUNT; key++) {
+    for (enum job_field key = 0; key < SHARED_KEY_COUNT; key++) {
         const char *name = job_key_names[key];
         const struct honoured_key *known = find_key(ops->honours->job, name);
 

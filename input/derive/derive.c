@@ -143,7 +143,7 @@ static void write_columns(const struct derived_draft *draft, FILE *out)
     for (uint32_t i = 0; named && i < named->count; i++) {
         int key = value_find_word(named->items[i].key, job_key_names, JOB_KEY_COUNT);
 
-        if (key < 0 || !job_keys_have(survey->unusable, (enum job_key)key)) {
+        if (key < 0 || !job_keys_have(survey->unusable, (enum job_field)key)) {
             fprintf(out, "%s      %s: ", opening, named->items[i].key);
             derive_write_yaml(out, &named->items[i]);
             fputc('\n', out);
@@ -156,7 +156,7 @@ static void write_columns(const struct derived_draft *draft, FILE *out)
         fputc('\n', out);
         opening = "";
     }
-    for (enum job_key key = 0; key < JOB_KEY_COUNT; key++) {
+    for (enum job_field key = 0; key < JOB_KEY_COUNT; key++) {
         if (job_keys_have(survey->unusable, key)) {
             fprintf(out, "%s      %s: none  # not read: its values need %s first\n", opening,
                     job_key_names[key], key_needs_pools(key) ? "`pools`" : "a `map`");

@@ -13,14 +13,14 @@ static uint32_t find_team(struct trace_survey *survey, const char *name)
     return id;
 }
 
-bool key_needs_pools(enum job_key key)
+bool key_needs_pools(enum job_field key)
 {
     return key == JOB_POOL || key == JOB_GPU_MEMORY || key == JOB_TOPOLOGY || key == JOB_SLICES ||
            key == JOB_RETRY_ON_FAILURE;
 }
 
 /* The scenario can do without any column but those of sizes and times, so the others never fail. */
-static bool parse(void *context, enum job_key key, const char *text, int64_t *value,
+static bool parse(void *context, enum job_field key, const char *text, int64_t *value,
                   struct error *error)
 {
     struct trace_survey *survey = context;

@@ -44,7 +44,7 @@ struct trace_survey {
 };
 
 /* Does the key mean nothing without `pools`? Its column is then unusable. */
-bool key_needs_pools(enum job_key key);
+bool key_needs_pools(enum job_field key);
 
 /* `entry` holds any of `trace_keys`. Call survey_free whether or not this succeeds. */
 bool survey_take(struct trace_survey *survey, const char *path, const struct yaml *entry,

@@ -68,10 +68,10 @@ struct job_feed {
 bool entry_read(struct builder *builder, const struct yaml *map, struct entry *entry,
                 struct error *error);
 /* One key's value or draw. */
-bool entry_read_key(struct builder *builder, enum job_key key, const struct yaml *node,
+bool entry_read_key(struct builder *builder, enum job_field key, const struct yaml *node,
                     struct distribution *distribution, struct error *error);
 /* A key's value or draw, or the constant `otherwise`. */
-struct distribution entry_distribution(const struct entry *entry, enum job_key key,
+struct distribution entry_distribution(const struct entry *entry, enum job_field key,
                                        int64_t otherwise);
 
 /* feed.c */
@@ -80,17 +80,17 @@ void job_feed_start(struct job_feed *feed, struct builder *builder, const struct
 /* Read the value of any key from its text. A failure has no place, as in value.h. Equal text gives
  * an equal value, so a caller may remember the answer.
  */
-bool job_feed_parse(struct job_feed *feed, enum job_key key, const char *text, int64_t *value,
+bool job_feed_parse(struct job_feed *feed, enum job_field key, const char *text, int64_t *value,
                     struct error *error);
 /* Does the entry itself give this key, for the rows that do not? */
-bool job_feed_has_default(const struct job_feed *feed, enum job_key key);
+bool job_feed_has_default(const struct job_feed *feed, enum job_field key);
 /* Add a row's jobs, in amortized constant time each. An error names no file or line. A row that is
  * at fault adds nothing, and the feed can go on. The values that the row does not give are
  * scratch space.
  */
 bool job_feed_add(struct job_feed *feed, struct job_row *row, struct error *error);
 /* The entry's own value of a key, drawn afresh if it is drawn. */
-int64_t job_feed_draw(struct job_feed *feed, enum job_key key, int64_t otherwise);
+int64_t job_feed_draw(struct job_feed *feed, enum job_field key, int64_t otherwise);
 /* As seconds from the start, which must be settled. An error names no file or line. */
 bool builder_settle_submit(const struct builder *builder, int64_t *submit, struct error *error);
 /* The limits on a table. An error names no file or line. */

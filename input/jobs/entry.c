@@ -9,7 +9,7 @@
 
 struct key_reader {
     struct builder *builder;
-    enum job_key key;
+    enum job_field key;
 };
 
 static bool read_value(void *context, const struct yaml *node, int64_t *value, struct error *error)
@@ -36,7 +36,7 @@ static void draw_whole_gpus(struct distribution *gpus)
     }
 }
 
-bool entry_read_key(struct builder *builder, enum job_key key, const struct yaml *node,
+bool entry_read_key(struct builder *builder, enum job_field key, const struct yaml *node,
                     struct distribution *distribution, struct error *error)
 {
     struct key_reader reader = {builder, key};
@@ -59,7 +59,7 @@ bool entry_read_key(struct builder *builder, enum job_key key, const struct yaml
     return true;
 }
 
-struct distribution entry_distribution(const struct entry *entry, enum job_key key,
+struct distribution entry_distribution(const struct entry *entry, enum job_field key,
                                        int64_t otherwise)
 {
     struct job_values values = job_values_unpack(entry->values);
@@ -75,7 +75,7 @@ static bool read_job_keys(struct builder *builder, struct entry *entry, struct e
     int64_t words[JOB_KEY_COUNT];
     size_t count = 0, word_count = 0;
 
-    for (enum job_key key = 0; key < JOB_KEY_COUNT; key++) {
+    for (enum job_field key = 0; key < JOB_KEY_COUNT; key++) {
         const struct yaml *node = yaml_get(entry->map, job_key_names[key]);
 
         if (!node && key == JOB_MODULE && entry->has_replicas)
@@ -107,7 +107,7 @@ static bool check_keys(const struct entry *entry, struct error *error)
     if (limit && entry->kind == ENTRY_GENERATED)
         return error_at(error, yaml_key_place(limit),
                         "\"limit\" is out of place; put it within `arrivals`");
-    for (enum job_key key = 0; key < JOB_KEY_COUNT; key++)
+    for (enum job_field key = 0; key < JOB_KEY_COUNT; key++)
         keys[count++] = job_key_names[key];
     for (size_t i = 0; i < TRACE_KEY_COUNT; i++) {
         const struct yaml *node = yaml_get(entry->map, trace_keys[i]);

@@ -15,21 +15,21 @@ void job_feed_start(struct job_feed *feed, struct builder *builder, const struct
                        (entry->scale_ppm != PPM && entry_scales_count(entry));
 }
 
-bool job_feed_parse(struct job_feed *feed, enum job_key key, const char *text, int64_t *value,
+bool job_feed_parse(struct job_feed *feed, enum job_field key, const char *text, int64_t *value,
                     struct error *error)
 {
     return job_value_parse(&feed->builder->store->terms, feed->builder->load, key, text, value,
                            error);
 }
 
-bool job_feed_has_default(const struct job_feed *feed, enum job_key key)
+bool job_feed_has_default(const struct job_feed *feed, enum job_field key)
 {
     job_keys by_module = feed->builder->modules->given & (TABLE_DEFAULT_KEYS | HOST_KEYS);
 
     return job_keys_have(by_module | feed->defaults.given, key);
 }
 
-OUT_OF_LINE static struct random *stream(struct job_feed *feed, enum job_key key)
+OUT_OF_LINE static struct random *stream(struct job_feed *feed, enum job_field key)
 {
     if (!(feed->started & KEY_BIT(key))) {
         feed->streams[key] = random_start(seed_with_name(feed->entry->seed, job_key_names[key]));
@@ -39,7 +39,7 @@ OUT_OF_LINE static struct random *stream(struct job_feed *feed, enum job_key key
     return &feed->streams[key];
 }
 
-static int64_t draw(struct job_feed *feed, enum job_key key, const struct distribution *from)
+static int64_t draw(struct job_feed *feed, enum job_field key, const struct distribution *from)
 {
     if (from->kind == DISTRIBUTION_CONSTANT)
         return from->center;
@@ -51,7 +51,7 @@ static int64_t draw(struct job_feed *feed, enum job_key key, const struct distri
     return value;
 }
 
-int64_t job_feed_draw(struct job_feed *feed, enum job_key key, int64_t otherwise)
+int64_t job_feed_draw(struct job_feed *feed, enum job_field key, int64_t otherwise)
 {
     const struct entry *entry = feed->entry;
 
@@ -78,7 +78,7 @@ static void gather(struct job_feed *feed, struct job_values *values)
 
     const struct job_values *defaults = modules_defaults(builder->modules, values);
     for (left = defaults->given & TABLE_DEFAULT_KEYS & ~values->given; left; left &= left - 1) {
-        enum job_key key = job_keys_first(left);
+        enum job_field key = job_keys_first(left);
 
         job_values_set(values, key, draw(feed, key, &builder->table_defaults[defaults->of[key]]));
     }

@@ -13,7 +13,7 @@ static bool check_keys(const struct yaml *map, struct error *error)
     const char *keys[JOB_KEY_COUNT];
     size_t count = 0;
 
-    for (enum job_key key = 0; key < JOB_KEY_COUNT; key++)
+    for (enum job_field key = 0; key < JOB_KEY_COUNT; key++)
         if (!(NO_DEFAULT_KEYS & KEY_BIT(key)))
             keys[count++] = job_key_names[key];
     return field_keys(map, keys, count, error) && job_keys_check_size(map, error);

@@ -10,7 +10,7 @@
 struct table_default {
     uint32_t quota; /* NO_ID for the top level */
     enum module module;
-    enum job_key key;
+    enum job_field key;
     const struct yaml *node;
 };
 

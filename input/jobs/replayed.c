@@ -15,7 +15,7 @@ struct trace_target {
     VEC(struct carried_job) carried; /* in input order */
 };
 
-static bool parse(void *context, enum job_key key, const char *text, int64_t *value,
+static bool parse(void *context, enum job_field key, const char *text, int64_t *value,
                   struct error *error)
 {
     return job_feed_parse(((struct trace_target *)context)->feed, key, text, value, error);
@@ -86,7 +86,7 @@ bool replayed_read(struct load *load, const struct yaml *entry, struct job_feed 
     };
     const struct yaml *trace = yaml_get(entry, "trace");
 
-    for (enum job_key key = 0; key < JOB_KEY_COUNT; key++)
+    for (enum job_field key = 0; key < JOB_KEY_COUNT; key++)
         request.sink.defaults |= (job_keys)job_feed_has_default(feed, key) << key;
     bool is_read =
         load_paths(load, trace, &request.path, error) && trace_replay(&request, &facts, error);

@@ -92,8 +92,8 @@ static bool divide_into_workers(const struct job_values *values, const struct po
 }
 
 /* What a job asks for of CPUs or of memory. A trace may give both keys, and then the total wins. */
-static bool count_host(const struct job_values *values, enum job_key total, enum job_key per_gpu,
-                       int64_t mgpus, int64_t *amount, struct error *error)
+static bool count_host(const struct job_values *values, enum job_field total,
+                       enum job_field per_gpu, int64_t mgpus, int64_t *amount, struct error *error)
 {
     int128 product = (int128)job_values_or(values, per_gpu, 0) * mgpus;
     int128 asked =
@@ -137,7 +137,7 @@ static uint32_t default_pools(const struct scenario *scenario, const struct reso
 
 /* A job's `qos` or `partition`. `own_keys` are those that it did not take from `modules`. */
 static const char *label_of(const struct modules *modules, const struct job_store *store,
-                            const struct job_values *values, job_keys own_keys, enum job_key key)
+                            const struct job_values *values, job_keys own_keys, enum job_field key)
 {
     const struct job_terms *terms = job_keys_have(own_keys, key) ? &store->terms : &modules->terms;
     const struct intern *names = key == JOB_QOS ? &terms->qos_names : &terms->partition_names;

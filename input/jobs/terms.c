@@ -31,7 +31,7 @@ static const struct key_range ranges[JOB_KEY_COUNT] = {
     [JOB_COUNT] = {0, MAX_JOBS},
 };
 
-struct key_range job_key_range(enum job_key key)
+struct key_range job_key_range(enum job_field key)
 {
     return ranges[key];
 }
@@ -112,7 +112,7 @@ static bool read_pools(struct job_terms *terms, const struct load *load, const s
     return keep_pools(terms, &list, value, error) || field_failed(node, error);
 }
 
-static bool parse_word(enum job_key key, const char *text, int64_t *value, struct error *error)
+static bool parse_word(enum job_field key, const char *text, int64_t *value, struct error *error)
 {
     static const char *const spot_uses[] = {
         [SPOT_NEVER] = "never", [SPOT_ALLOWED] = "allowed", [SPOT_ONLY] = "only"};
@@ -135,7 +135,7 @@ static bool parse_truth(const char *text, int64_t *value, struct error *error)
     return ok;
 }
 
-static bool parse_size(enum job_key key, const char *text, int64_t *value, struct error *error)
+static bool parse_size(enum job_field key, const char *text, int64_t *value, struct error *error)
 {
     if (key == JOB_GPUS ? !value_scaled(text, GPU_MGPUS, MAX_GPUS, value, error)
                         : !value_size(text, value, error))
@@ -145,7 +145,7 @@ static bool parse_size(enum job_key key, const char *text, int64_t *value, struc
     return *value > 0 || error_input(error, "a job cannot ask for 0; write an amount above it");
 }
 
-static bool parse_span(enum job_key key, const char *text, int64_t *value, struct error *error)
+static bool parse_span(enum job_field key, const char *text, int64_t *value, struct error *error)
 {
     *value = 0;
     if (value_is_none(text))
@@ -176,14 +176,14 @@ static bool parse_duration(const char *text, int64_t *value, struct error *error
     return true;
 }
 
-static struct intern *names_of(struct job_terms *terms, enum job_key key)
+static struct intern *names_of(struct job_terms *terms, enum job_field key)
 {
     if (job_keys_have(LABEL_KEYS, key))
         return key == JOB_QOS ? &terms->qos_names : &terms->partition_names;
     return key == JOB_NAME ? &terms->names : &terms->users;
 }
 
-bool job_value_parse(struct job_terms *terms, const struct load *load, enum job_key key,
+bool job_value_parse(struct job_terms *terms, const struct load *load, enum job_field key,
                      const char *text, int64_t *value, struct error *error)
 {
     switch (key) {
@@ -235,7 +235,7 @@ bool job_value_parse(struct job_terms *terms, const struct load *load, enum job_
     }
 }
 
-bool job_value_read(struct job_terms *terms, const struct load *load, enum job_key key,
+bool job_value_read(struct job_terms *terms, const struct load *load, enum job_field key,
                     const struct yaml *node, int64_t *value, struct error *error)
 {
     bool may_be_empty = key >= JOB_CHECKPOINT && key <= JOB_IDLE_TIMEOUT;

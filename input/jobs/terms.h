@@ -15,11 +15,11 @@ struct job_terms {
 void job_terms_free(struct job_terms *terms);
 
 /* An error names no file or line. */
-bool job_value_parse(struct job_terms *terms, const struct load *load, enum job_key key,
+bool job_value_parse(struct job_terms *terms, const struct load *load, enum job_field key,
                      const char *text, int64_t *value, struct error *error);
 
 /* One value from YAML, where `pool` may be a list. */
-bool job_value_read(struct job_terms *terms, const struct load *load, enum job_key key,
+bool job_value_read(struct job_terms *terms, const struct load *load, enum job_field key,
                     const struct yaml *node, int64_t *value, struct error *error);
 
 /* Refuse a mapping of job keys that gives a size, CPUs or memory in two ways. */
@@ -35,7 +35,7 @@ const uint32_t *job_terms_pools(const struct job_terms *terms, int64_t value, ui
 struct key_range {
     int64_t least, most;
 };
-struct key_range job_key_range(enum job_key key);
+struct key_range job_key_range(enum job_field key);
 
 /* Refuse a row that has no duration. It returns false. */
 bool job_row_lacks_duration(struct job_row *row, struct error *error);

@@ -246,7 +246,7 @@ void history_free(struct trace_history *history)
 }
 
 /* A job that was joined from several rows has, for each of its GPUs, what this row has. */
-static void scale_host(struct job_values *values, enum job_key key, int64_t mgpus)
+static void scale_host(struct job_values *values, enum job_field key, int64_t mgpus)
 {
     int128 scaled = (int128)job_values_or(values, key, 0) * mgpus / values->of[JOB_GPUS];
 

@@ -194,7 +194,7 @@ static void warn_of_shares(const struct trace_reader *reader)
 }
 
 static void warn_of_empty_host(const struct trace_reader *reader, uint64_t rows, const char *what,
-                               enum job_key per_gpu)
+                               enum job_field per_gpu)
 {
     if (rows > 0)
         reader_note(reader, true,

@@ -27,7 +27,7 @@ static enum row_fate read_others(struct trace_reader *reader, struct job_row *ro
     enum row_fate fate = FATE_USED;
 
     for (uint32_t i = 0; fate == FATE_USED && i < reader->other_key_count; i++) {
-        enum job_key key = reader->other_keys[i];
+        enum job_field key = reader->other_keys[i];
 
         /* Beside a count of GPUs, memory is what the job used, not what it asks for. */
         if (key != JOB_GPU_MEMORY || !job_values_have(&row->values, JOB_GPUS))
@@ -270,7 +270,7 @@ static bool read_rows(struct pass *pass, struct error *error)
 /* Keys that have a column, and a default that the user has not chosen. */
 static job_keys find_watched_keys(const struct trace_reader *reader)
 {
-    static const enum job_key keys[] = {JOB_GPUS, JOB_SUBMIT, JOB_QUOTA, JOB_CPUS, JOB_MEMORY};
+    static const enum job_field keys[] = {JOB_GPUS, JOB_SUBMIT, JOB_QUOTA, JOB_CPUS, JOB_MEMORY};
     job_keys watched = 0;
 
     for (size_t i = 0; i < COUNT_OF(keys); i++)

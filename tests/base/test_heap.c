@@ -30,23 +30,10 @@ static void pushed_items_come_out_by_key_then_value(void **state)
     assert_drains_in_order(&heap);
 }
 
-static void items_added_in_bulk_are_ordered_at_once(void **state)
-{
-    (void)state;
-    struct random random = random_start(2);
-    struct heap heap = {0};
-
-    for (uint64_t i = 0; i < ITEMS; i++)
-        vec_push(&heap, (struct heap_item){(int64_t)random_below(&random, 50), i});
-    heap_order(&heap);
-    assert_drains_in_order(&heap);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pushed_items_come_out_by_key_then_value),
-        cmocka_unit_test(items_added_in_bulk_are_ordered_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -273,7 +273,7 @@ static const char *respell(const char *heading, const char *text, struct spelled
 }
 
 /* Has the entry left a key to the format? */
-static bool is_left_open(const struct trace_reader *reader, enum job_key key)
+static bool is_left_open(const struct trace_reader *reader, enum job_field key)
 {
     return !reader_has_default(reader, key) && !reader_has(reader, (int)key) &&
            !yaml_get(yaml_get(reader->request->entry, "columns"), job_key_names[key]);

@@ -181,7 +181,7 @@ static bool is_needed(const struct trace_reader *reader, int field)
 
 static bool is_host_field(int field)
 {
-    return field < JOB_KEY_COUNT && job_keys_have(HOST_KEYS, (enum job_key)field);
+    return field < JOB_KEY_COUNT && job_keys_have(HOST_KEYS, (enum job_field)field);
 }
 
 /* A column that is headed `memory` may hold readings of the GPU's memory, in percent. So it is
@@ -195,7 +195,7 @@ static bool holds_amounts(struct trace_reader *reader, int field, uint32_t colum
     int64_t bytes = 0;
     bool is_size = false;
 
-    if (!job_keys_have(MEMORY_KEYS, (enum job_key)field))
+    if (!job_keys_have(MEMORY_KEYS, (enum job_field)field))
         return strcmp(unit, "%") != 0;
     if (cell_is_unit(unit))
         return value_size_unit_bytes(unit, strlen(unit)) > 0;
@@ -284,7 +284,7 @@ static bool check_needed(const struct trace_reader *reader, struct error *error)
     return has_gpus || reader->format->is_generic || refuse_missing(reader, JOB_GPUS, "", error);
 }
 
-static bool is_known(const struct trace_reader *reader, enum job_key key)
+static bool is_known(const struct trace_reader *reader, enum job_field key)
 {
     return reader_has(reader, (int)key) || reader_has_default(reader, key);
 }
@@ -292,13 +292,13 @@ static bool is_known(const struct trace_reader *reader, enum job_key key)
 static void warn_of_missing_host(const struct trace_reader *reader, const struct yaml *named)
 {
     static const struct {
-        enum job_key total, per_gpu;
+        enum job_field total, per_gpu;
         const char *what, *example;
     } resources[] = {{JOB_CPUS, JOB_CPUS_PER_GPU, "CPUs", "8"},
                      {JOB_MEMORY, JOB_MEMORY_PER_GPU, "host memory with its unit", "64GB"}};
 
     for (size_t i = 0; i < COUNT_OF(resources); i++) {
-        enum job_key total = resources[i].total, per_gpu = resources[i].per_gpu;
+        enum job_field total = resources[i].total, per_gpu = resources[i].per_gpu;
 
         if (!reader_ignores(reader, (int)total) && !is_known(reader, total) &&
             !is_known(reader, per_gpu) && !yaml_get(named, job_key_names[total]))
@@ -331,7 +331,7 @@ static void warn_of_missing(const struct trace_reader *reader, const struct yaml
 
         for (int key = 0; key < SHARED_KEY_COUNT && !is_taken(reader, i); key++)
             if (may_be_guessed(key) && !reader_ignores(reader, key) &&
-                !is_known(reader, (enum job_key)key) && !yaml_get(named, trace_field_name(key)))
+                !is_known(reader, (enum job_field)key) && !yaml_get(named, trace_field_name(key)))
                 suggestion_offer(&likely, trace_field_name(key));
         if (likely.best && likely.distance == 1 && strlen(likely.best) > 4)
             reader_note(reader, true, "column \"%s\" is not read; did you mean \"%s\"?",

@@ -24,7 +24,7 @@ struct recent_text {
 
 /* Parse a text as the sink does. A trace may also have 0 GPUs, a missing reading, or one of Slurm's
  * lists of resources. */
-static bool parse_text(struct trace_reader *reader, enum job_key key, const char *text,
+static bool parse_text(struct trace_reader *reader, enum job_field key, const char *text,
                        int64_t *value, struct error *error)
 {
     const struct job_sink *sink = &reader->request->sink;
@@ -52,7 +52,7 @@ static bool parse_text(struct trace_reader *reader, enum job_key key, const char
 }
 
 /* Parse a value of a `map`. An empty value stands for the key's default. */
-static bool parse_target(struct trace_reader *reader, enum job_key key, const struct yaml *target,
+static bool parse_target(struct trace_reader *reader, enum job_field key, const struct yaml *target,
                          int64_t *value, struct error *error)
 {
     struct error joined = {0}; /* a list of pools, with commas between */
@@ -70,7 +70,7 @@ static bool parse_target(struct trace_reader *reader, enum job_key key, const st
            field_failed(target, error);
 }
 
-static bool prepare_map(struct trace_reader *reader, enum job_key key, const struct yaml *map,
+static bool prepare_map(struct trace_reader *reader, enum job_field key, const struct yaml *map,
                         struct error *error)
 {
     struct lookup *lookup = &reader->lookups[key];
@@ -98,7 +98,7 @@ bool lookups_prepare(struct trace_reader *reader, struct error *error)
 
     if (!field_keys(maps, job_key_names, JOB_KEY_COUNT, error))
         return false;
-    for (enum job_key key = 0; key < JOB_KEY_COUNT; key++) {
+    for (enum job_field key = 0; key < JOB_KEY_COUNT; key++) {
         const struct yaml *map = yaml_get(maps, job_key_names[key]);
 
         if (reader_has(reader, (int)key))
@@ -125,7 +125,7 @@ void lookups_release(struct trace_reader *reader)
 }
 
 /* The cell as it stands, with its column's unit and decimal mark. */
-static bool parse_cell(struct trace_reader *reader, enum job_key key, int64_t *value,
+static bool parse_cell(struct trace_reader *reader, enum job_field key, int64_t *value,
                        struct error *error)
 {
     struct table *table = reader->table;
@@ -159,7 +159,7 @@ static const struct yaml *catching_entry(const struct yaml *map, const char *tex
     return yaml_get(map, "*");
 }
 
-static bool work_out(struct trace_reader *reader, enum job_key key, int64_t *value,
+static bool work_out(struct trace_reader *reader, enum job_field key, int64_t *value,
                      struct error *error)
 {
     const struct lookup *lookup = &reader->lookups[key];
@@ -197,7 +197,7 @@ static enum row_fate count_unknown_quota(struct trace_reader *reader, struct cel
     return FATE_UNKNOWN_QUOTA;
 }
 
-static bool recall(struct trace_reader *reader, enum job_key key, int64_t *value,
+static bool recall(struct trace_reader *reader, enum job_field key, int64_t *value,
                    struct error *error)
 {
     struct lookup *lookup = &reader->lookups[key];
@@ -218,7 +218,7 @@ static bool recall(struct trace_reader *reader, enum job_key key, int64_t *value
 }
 
 /* Only a short text that stands for a value is kept in `recent`. */
-OUT_OF_LINE static enum row_fate look_further(struct trace_reader *reader, enum job_key key,
+OUT_OF_LINE static enum row_fate look_further(struct trace_reader *reader, enum job_field key,
                                               struct recent_text *recent, uint64_t word,
                                               struct job_values *values, struct error *error)
 {
@@ -235,8 +235,8 @@ OUT_OF_LINE static enum row_fate look_further(struct trace_reader *reader, enum 
     return FATE_USED;
 }
 
-enum row_fate lookup_cell(struct trace_reader *reader, enum job_key key, struct job_values *values,
-                          struct error *error)
+enum row_fate lookup_cell(struct trace_reader *reader, enum job_field key,
+                          struct job_values *values, struct error *error)
 {
     struct cell cell = reader->table->cells[reader->columns[key]];
     uint64_t word = cell.length < WORD_BYTES ? ~cell_word(cell) : 0;
@@ -265,7 +265,7 @@ enum row_fate lookup_gpus(struct trace_reader *reader, struct job_values *values
 
 void lookup_swap_requests(struct trace_reader *reader)
 {
-    static const enum job_key keys[] = {JOB_GPUS, JOB_CPUS, JOB_MEMORY};
+    static const enum job_field keys[] = {JOB_GPUS, JOB_CPUS, JOB_MEMORY};
     uint32_t granted = reader->columns[JOB_GPUS], other = reader->request_column;
 
     if (granted == NO_COLUMN)
@@ -276,7 +276,7 @@ void lookup_swap_requests(struct trace_reader *reader)
     reader->request_column = granted;
 }
 
-void lookup_warn_of_lookalikes(const struct trace_reader *reader, enum job_key key)
+void lookup_warn_of_lookalikes(const struct trace_reader *reader, enum job_field key)
 {
     const struct lookup *lookup = &reader->lookups[key];
     const struct intern_key *texts = lookup->texts.keys.items;

@@ -12,8 +12,8 @@ bool lookups_prepare(struct trace_reader *reader, struct error *error);
 void lookups_release(struct trace_reader *reader);
 
 /* Put the key's cell, of the current row, in `values`, unless it is empty. */
-enum row_fate lookup_cell(struct trace_reader *reader, enum job_key key, struct job_values *values,
-                          struct error *error);
+enum row_fate lookup_cell(struct trace_reader *reader, enum job_field key,
+                          struct job_values *values, struct error *error);
 
 /* The same for the GPUs, as the format has them. A row that has none is left out. */
 enum row_fate lookup_gpus(struct trace_reader *reader, struct job_values *values,
@@ -27,6 +27,6 @@ void lookup_swap_requests(struct trace_reader *reader);
 /* Once all rows are read: warn of the first two names, such as "vision" and "VISION", that are
  * likely to be one and were read as two.
  */
-void lookup_warn_of_lookalikes(const struct trace_reader *reader, enum job_key key);
+void lookup_warn_of_lookalikes(const struct trace_reader *reader, enum job_field key);
 
 #endif

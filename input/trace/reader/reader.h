@@ -181,7 +181,7 @@ struct trace_reader {
 
     uint32_t columns[FIELD_COUNT]; /* or NO_COLUMN */
     struct lookup lookups[JOB_KEY_COUNT];
-    enum job_key other_keys[JOB_KEY_COUNT]; /* that have a column, but for the GPUs and times */
+    enum job_field other_keys[JOB_KEY_COUNT]; /* that have a column, but for the GPUs and times */
     uint32_t other_key_count;
 
     VEC(struct pick) picks;
@@ -205,7 +205,7 @@ static inline bool reader_has(const struct trace_reader *reader, int field)
     return reader->columns[field] != NO_COLUMN;
 }
 
-static inline bool reader_has_default(const struct trace_reader *reader, enum job_key key)
+static inline bool reader_has_default(const struct trace_reader *reader, enum job_field key)
 {
     return job_keys_have(reader->request->sink.defaults, key);
 }
@@ -214,7 +214,8 @@ static inline bool reader_has_default(const struct trace_reader *reader, enum jo
 static inline bool reader_ignores(const struct trace_reader *reader, int field)
 {
     return field < JOB_KEY_COUNT &&
-           job_keys_have(OPTIONAL_KEYS & ~reader->request->sink.optional_keys, (enum job_key)field);
+           job_keys_have(OPTIONAL_KEYS & ~reader->request->sink.optional_keys,
+                         (enum job_field)field);
 }
 
 /* Does the scenario's scheduler have QOS and partitions? */

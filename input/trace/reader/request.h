@@ -9,7 +9,7 @@
 /* Where the jobs go. `parse` and `add` are as job_feed_parse and job_feed_add. */
 struct job_sink {
     void *context;
-    bool (*parse)(void *context, enum job_key key, const char *text, int64_t *value,
+    bool (*parse)(void *context, enum job_field key, const char *text, int64_t *value,
                   struct error *error);
     bool (*add)(void *context, struct job_row *row, struct error *error);
 

@@ -55,7 +55,7 @@ bool find_extent(struct trace_reader *reader, struct error *error)
     return true;
 }
 
-static bool read_mapped(struct trace_reader *reader, enum job_key key, int64_t *value,
+static bool read_mapped(struct trace_reader *reader, enum job_field key, int64_t *value,
                         struct error *error)
 {
     struct job_values values = {0};
