@@ -1,4 +1,4 @@
-# make bench times whole runs against a bare loop and a SimPy model. It takes about a quarter of an
+# make bench times whole runs against a bare loop and a SimPy model. It takes about half an
 # hour, and 1 GB in $(BUILD)/bench. PARTS='targets rules' picks from:
 # baselines targets full growth split scale rules others.
 
