@@ -1,7 +1,7 @@
 /* demo.c - `quotasim demo`: simulate the scenario that is built into the program. */
 #include <assert.h>
 
-#include "base/embedded.h"
+#include "base/system/embedded.h"
 #include "cli/common/page_file.h"
 #include "cli/common/shared.h"
 #include "cli/replay.h"

@@ -2,9 +2,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/embedded.h"
-#include "base/output.h"
-#include "base/path.h"
+#include "base/system/embedded.h"
+#include "base/system/output.h"
+#include "base/system/path.h"
 #include "cli/common/arguments.h"
 #include "cli/common/examples.h"
 #include "cli/common/messages.h"

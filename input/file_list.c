@@ -5,8 +5,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/output.h"
-#include "base/path.h"
+#include "base/system/output.h"
+#include "base/system/path.h"
 #include "input/field.h"
 
 static bool add_path(struct file_list *list, const char *path, const char *folder,

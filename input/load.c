@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/path.h"
 #include "base/suggest.h"
+#include "base/system/path.h"
 
 void load_note(struct load *load, bool is_warning, const char *format, ...)
 {

@@ -3,10 +3,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/output.h"
-#include "base/path.h"
-#include "base/random.h"
-#include "base/sqlite_file.h"
+#include "base/random/random.h"
+#include "base/system/output.h"
+#include "base/system/path.h"
+#include "base/system/sqlite_file.h"
 #include "base/units.h"
 #include "input/file_list.h"
 

@@ -1,4 +1,5 @@
-# The files that are built into the program, so that it needs nothing beside it (base/embedded.h).
+# The files that are built into the program, so that it needs nothing beside it.
+# base/system/embedded.h declares their table.
 
 EMBEDDED_FILES := $(sort $(shell find scenarios report \
 	-name '[!.]*.yaml' -o -name '[!.]*.md' -o -name '[!.]*.css' -o -name '[!.]*.js' \
@@ -6,7 +7,7 @@ EMBEDDED_FILES := $(sort $(shell find scenarios report \
 
 $(PROGRAM) $(LIBRARY): $(BUILD)/embedded_files.o
 
-$(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c base/embedded.h
+$(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c base/system/embedded.h
 	$(COMPILE) -c -o $@ $<
 
 # A folder changes when a file in it is renamed or removed.

@@ -1,6 +1,6 @@
 #include "sim/slices.h"
 
-#include "base/random.h"
+#include "base/random/random.h"
 
 /* The cubes of one pool. */
 struct cube_pool {

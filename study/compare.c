@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/random.h"
+#include "base/random/random.h"
 #include "policy/preempt.h"
 #include "study/base_error.h"
 

@@ -1,7 +1,7 @@
 /* A second reader of a table, for a pass that looks ahead or reads it again. */
 #include <string.h>
 
-#include "base/path.h"
+#include "base/system/path.h"
 #include "base/table/memory_table.h"
 #include "base/table/state.h"
 

@@ -3,7 +3,7 @@
  */
 #include <strings.h>
 
-#include "base/random.h"
+#include "base/random/random.h"
 #include "cli/check/findings.h"
 #include "policy/preempt.h"
 #include "policy/review.h"

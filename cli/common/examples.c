@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/embedded.h"
 #include "base/suggest.h"
+#include "base/system/embedded.h"
 
 #define ENDING ".yaml"
 

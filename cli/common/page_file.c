@@ -4,7 +4,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "base/sqlite_file.h"
+#include "base/system/sqlite_file.h"
 #include "cli/common/messages.h"
 #include "cli/common/shared.h"
 

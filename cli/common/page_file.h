@@ -3,7 +3,7 @@
 #ifndef CLI_COMMON_PAGE_FILE_H
 #define CLI_COMMON_PAGE_FILE_H
 
-#include "base/output.h"
+#include "base/system/output.h"
 #include "cli/common/arguments.h"
 #include "report/format/html/pages.h"
 

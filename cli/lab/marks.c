@@ -4,7 +4,7 @@
 
 #include "base/parse/scan.h"
 #include "base/parse/text.h"
-#include "base/path.h"
+#include "base/system/path.h"
 #include "cli/lab/template.h"
 #include "input/expect.h"
 #include "report/analysis/goals.h"

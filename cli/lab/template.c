@@ -7,7 +7,7 @@
 
 #include "base/intern.h"
 #include "base/parse/scan.h"
-#include "base/random.h"
+#include "base/random/random.h"
 #include "input/yaml.h"
 
 enum { MOST_ID_BYTES = 100 };

@@ -1,6 +1,6 @@
 #include "input/capacity/outages.h"
 
-#include "base/random.h"
+#include "base/random/random.h"
 #include "input/capacity/targets.h"
 #include "input/yaml/draw.h"
 

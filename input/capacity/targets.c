@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/timetable.h"
+#include "base/calendar/timetable.h"
 
 /* Things that are numbered from 0, in words for a message. */
 struct numbered {

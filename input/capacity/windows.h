@@ -6,7 +6,7 @@
 #ifndef INPUT_CAPACITY_WINDOWS_H
 #define INPUT_CAPACITY_WINDOWS_H
 
-#include "base/timetable.h"
+#include "base/calendar/timetable.h"
 #include "input/load.h"
 
 /* The zone lives in the scenario's arena. */

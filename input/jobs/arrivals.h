@@ -2,7 +2,7 @@
 #ifndef INPUT_JOBS_ARRIVALS_H
 #define INPUT_JOBS_ARRIVALS_H
 
-#include "base/random.h"
+#include "base/random/random.h"
 #include "input/capacity/windows.h"
 
 struct arrivals {

@@ -2,7 +2,7 @@
 #ifndef INPUT_JOBS_BUILDER_H
 #define INPUT_JOBS_BUILDER_H
 
-#include "base/distribution.h"
+#include "base/random/distribution.h"
 #include "input/jobs/arrivals.h"
 #include "input/jobs/modules.h"
 #include "input/jobs/utilization.h"

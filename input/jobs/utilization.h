@@ -5,7 +5,7 @@
 #ifndef INPUT_JOBS_UTILIZATION_H
 #define INPUT_JOBS_UTILIZATION_H
 
-#include "base/random.h"
+#include "base/random/random.h"
 #include "input/jobs/series_cache.h"
 #include "input/jobs/store.h"
 #include "input/series/identity.h"

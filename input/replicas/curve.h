@@ -2,7 +2,7 @@
 #ifndef INPUT_REPLICAS_CURVE_H
 #define INPUT_REPLICAS_CURVE_H
 
-#include "base/cron.h"
+#include "base/calendar/cron.h"
 #include "base/memory.h"
 #include "base/units.h"
 

@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "base/path.h"
+#include "base/system/path.h"
 #include "input/field.h"
 #include "input/series/blend.h"
 #include "input/series/gather/gather.h"

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "base/path.h"
+#include "base/system/path.h"
 #include "input/derive/derive.h"
 #include "input/site/import.h"
 #include "input/site/steps.h"

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/parse/scan.h"
-#include "base/path.h"
-#include "base/sqlite_file.h"
+#include "base/system/path.h"
+#include "base/system/sqlite_file.h"
 #include "input/derive/derive.h"
 #include "input/derive/survey.h"
 #include "input/records/member.h"

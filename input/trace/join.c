@@ -1,7 +1,7 @@
 /* A trace that is several files: a list, a folder, or a site's own exports. */
 #include <string.h>
 
-#include "base/path.h"
+#include "base/system/path.h"
 #include "input/site_format.h"
 #include "input/trace/formats/formats.h"
 #include "input/trace/reader/columns.h"

@@ -2,7 +2,7 @@
 #ifndef INPUT_YAML_DRAW_H
 #define INPUT_YAML_DRAW_H
 
-#include "base/distribution.h"
+#include "base/random/distribution.h"
 #include "input/field.h"
 
 /* How to read one value of the kind that is drawn. */

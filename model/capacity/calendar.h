@@ -6,7 +6,7 @@
 #ifndef MODEL_CAPACITY_CALENDAR_H
 #define MODEL_CAPACITY_CALENDAR_H
 
-#include "base/timetable.h"
+#include "base/calendar/timetable.h"
 #include "model/change.h"
 
 struct calendar_exception {

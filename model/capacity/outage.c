@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/heap.h"
-#include "base/random.h"
+#include "base/random/random.h"
 #include "model/scenario.h"
 
 const char *const outage_names[OUTAGE_KIND_COUNT] = {"down", "incomplete", "degraded"};

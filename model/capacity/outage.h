@@ -5,7 +5,7 @@
 #ifndef MODEL_CAPACITY_OUTAGE_H
 #define MODEL_CAPACITY_OUTAGE_H
 
-#include "base/distribution.h"
+#include "base/random/distribution.h"
 #include "base/units.h"
 #include "model/change.h"
 

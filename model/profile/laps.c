@@ -5,8 +5,8 @@
  */
 #include "model/profile/laps.h"
 
+#include "base/calendar/timetable.h"
 #include "base/memory.h"
-#include "base/timetable.h"
 
 /* The sum of floor((start + k x stride) / modulus) for k from 0 to count - 1. It is the number of
  * lattice points below a line, which can also be counted with the axes swapped.

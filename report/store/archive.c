@@ -1,7 +1,7 @@
 #include "report/store/archive.h"
 
 #include "base/intern.h"
-#include "base/random.h"
+#include "base/random/random.h"
 #include "report/store/format1/convert.h"
 
 static void pack_whole_scenario(struct pack *pack, struct scenario *scenario)

@@ -1,7 +1,7 @@
 /* Bringing the runs of other databases into one. */
 #include <sys/stat.h>
 
-#include "base/path.h"
+#include "base/system/path.h"
 #include "report/store/copy_rows.h"
 #include "report/store/sweeps.h"
 #include "report/store/tables.h"

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/sqlite_file.h"
+#include "base/system/sqlite_file.h"
 #include "report/store/schema.h"
 
 /* What a file says of itself. All zeroes is a database that nobody has used yet. */

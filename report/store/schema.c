@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/embedded.h"
+#include "base/system/embedded.h"
 
 /* Run a script, whose format may use SQLite's %w for a name within double quotes. */
 static void execute(struct store *store, const char *format, ...)

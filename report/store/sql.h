@@ -9,7 +9,7 @@
 #include <sqlite3.h>
 
 #include "base/intern.h"
-#include "base/stop_signals.h"
+#include "base/system/stop_signals.h"
 #include "report/store/store.h"
 
 struct store {

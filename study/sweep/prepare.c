@@ -1,7 +1,7 @@
 /* Prepare a sweep: count its runs, check that it can run, and work out what identifies it. */
 #include <string.h>
 
-#include "base/random.h"
+#include "base/random/random.h"
 #include "base/version.h"
 #include "input/expect.h"
 #include "report/format/words.h"

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/output.h"
+#include "base/system/output.h"
 #include "report/format/prose.h"
 #include "study/sweep/slurm_command.h"
 

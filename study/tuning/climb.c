@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/heap.h"
-#include "base/random.h"
+#include "base/random/random.h"
 
 enum {
     LEAST_ROUNDS = 8,   /* one round takes at most about this part of the runs that are left */

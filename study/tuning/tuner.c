@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/random.h"
-#include "base/stop_signals.h"
+#include "base/random/random.h"
+#include "base/system/stop_signals.h"
 #include "model/observer.h"
 
 /* The default budget, in the units of `cost_of`, and its bounds in runs. */

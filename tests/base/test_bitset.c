@@ -1,6 +1,6 @@
 /* A bitset must find the next member that a scan finds, at every size where it gains a level. */
 #include "base/bitset.h"
-#include "base/random.h"
+#include "base/random/random.h"
 #include "tests/support/unit.h"
 
 #include <string.h>

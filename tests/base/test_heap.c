@@ -1,7 +1,7 @@
 #include "tests/support/unit.h"
 
 #include "base/heap.h"
-#include "base/random.h"
+#include "base/random/random.h"
 
 enum { ITEMS = 1000 };
 

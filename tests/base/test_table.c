@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/random.h"
+#include "base/random/random.h"
 #include "base/table/table.h"
 #include "tests/support/scratch.h"
 

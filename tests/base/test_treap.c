@@ -1,6 +1,6 @@
 /* A treap must answer as a scan of a plain array does, through any run of additions and removals.
  */
-#include "base/random.h"
+#include "base/random/random.h"
 #include "base/treap.h"
 #include "tests/support/unit.h"
 

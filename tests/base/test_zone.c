@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "base/random.h"
+#include "base/random/random.h"
 #include "base/zone/table.h"
 
 #define YEAR_S (365 * DAY_S)

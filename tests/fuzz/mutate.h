@@ -8,7 +8,7 @@
 
 #include <stddef.h>
 
-#include "base/random.h"
+#include "base/random/random.h"
 
 struct fuzz_text {
     char *bytes;

@@ -2,7 +2,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "base/cron.h"
+#include "base/calendar/cron.h"
 #include "base/table/table.h"
 #include "base/zone/table.h"
 #include "model/scenario.h"

@@ -1,7 +1,7 @@
 /* A job from its arrival to its end. */
 #include "tests/naive/world.h"
 
-#include "base/random.h"
+#include "base/random/random.h"
 
 static uint32_t demand_id(const struct world *world, const struct demand *demand)
 {

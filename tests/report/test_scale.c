@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/random.h"
+#include "base/random/random.h"
 #include "base/zone.h"
 #include "report/format/chart/scale.h"
 #include "report/format/prose.h"

@@ -1,7 +1,7 @@
 /* The accelerators against the plain pass, on more quotas than the naive model can hold. */
 #include <stdio.h>
 
-#include "base/random.h"
+#include "base/random/random.h"
 #include "sim/sim.h"
 #include "tests/naive/compare.h"
 #include "tests/support/loaded.h"

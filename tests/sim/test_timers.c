@@ -1,7 +1,7 @@
 /* Timers come due at their own second, on the wheel or beyond it. */
 #include "tests/support/unit.h"
 
-#include "base/random.h"
+#include "base/random/random.h"
 #include "sim/timers.h"
 
 enum { TIMER_COUNT = 20000 };

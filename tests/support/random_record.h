@@ -5,7 +5,7 @@
 #ifndef TESTS_SUPPORT_RANDOM_RECORD_H
 #define TESTS_SUPPORT_RANDOM_RECORD_H
 
-#include "base/random.h"
+#include "base/random/random.h"
 #include "model/record.h"
 
 #define RANDOM_JOBS 24 /* at most */

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/cron.h"
+#include "base/calendar/cron.h"
 #include "input/records/member.h"
 #include "model/service.h"
 

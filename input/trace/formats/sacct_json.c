@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/parse/scan.h"
-#include "base/path.h"
+#include "base/system/path.h"
 #include "input/records/records.h"
 #include "input/trace/formats/formats.h"
 

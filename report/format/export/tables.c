@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/output_set.h"
+#include "base/system/output_set.h"
 
 /* How summary.csv begins, in every release. */
 #define SUMMARY_OPENING "scenario,variant,start_date,end,measure_from,measure_to"

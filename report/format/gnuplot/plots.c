@@ -7,8 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/embedded.h"
-#include "base/output_set.h"
+#include "base/system/embedded.h"
+#include "base/system/output_set.h"
 #include "report/format/chart/load.h"
 #include "report/format/gnuplot/sheet.h"
 

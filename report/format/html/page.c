@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/embedded.h"
+#include "base/system/embedded.h"
 
 /* page.css has this many classes "colour-N". */
 enum { NUMBERED_COLOURS = 8 };

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/parse/value.h"
-#include "base/random.h"
+#include "base/random/random.h"
 #include "base/suggest.h"
 #include "base/zone.h"
 

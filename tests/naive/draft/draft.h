@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "base/random.h"
+#include "base/random/random.h"
 #include "model/pool.h"
 #include "sim/timers.h"
 #include "tests/naive/genre.h"

@@ -1,6 +1,6 @@
 #include "tests/support/unit.h"
 
-#include "base/random.h"
+#include "base/random/random.h"
 #include "report/analysis/common/percentile.h"
 
 static const struct row {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "base/random.h"
+#include "base/random/random.h"
 #include "report/analysis/story/reasons.h"
 #include "report/format/story/story.h"
 #include "sim/sim.h"

@@ -1,6 +1,6 @@
 /* path.h - where a path leads, even if there is no file there yet. */
-#ifndef BASE_PATH_H
-#define BASE_PATH_H
+#ifndef BASE_SYSTEM_PATH_H
+#define BASE_SYSTEM_PATH_H
 
 #include <stdbool.h>
 

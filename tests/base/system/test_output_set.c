@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "base/output_set.h"
+#include "base/system/output_set.h"
 
 static const char *const names[] = {"a", "new", "b", "c"};
 

@@ -1,10 +1,10 @@
-#include "base/sqlite_file.h"
+#include "base/system/sqlite_file.h"
 
 #include <string.h>
 #include <sys/stat.h>
 
 #include "base/memory.h"
-#include "base/path.h"
+#include "base/system/path.h"
 
 static const char *const endings[] = {"", "-journal", "-wal", "-shm"};
 

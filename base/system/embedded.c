@@ -1,4 +1,4 @@
-#include "base/embedded.h"
+#include "base/system/embedded.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* distribution.h - a whole number that is either fixed or drawn at random. */
-#ifndef BASE_DISTRIBUTION_H
-#define BASE_DISTRIBUTION_H
+#ifndef BASE_RANDOM_DISTRIBUTION_H
+#define BASE_RANDOM_DISTRIBUTION_H
 
 #include <stddef.h>
 
-#include "base/random.h"
+#include "base/random/random.h"
 
 enum distribution_kind {
     DISTRIBUTION_CONSTANT,

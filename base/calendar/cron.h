@@ -3,8 +3,8 @@
  * Minute, hour, day of month, month and weekday each take lists, ranges, steps and names. Sunday is
  * 0 or 7. Where day of month and weekday are both restricted, either matches.
  */
-#ifndef BASE_CRON_H
-#define BASE_CRON_H
+#ifndef BASE_CALENDAR_CRON_H
+#define BASE_CALENDAR_CRON_H
 
 #include "base/zone.h"
 

@@ -1,4 +1,4 @@
-#include "base/output.h"
+#include "base/system/output.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "base/path.h"
-#include "base/sqlite_file.h"
+#include "base/system/path.h"
+#include "base/system/sqlite_file.h"
 
 enum { MAX_NAME_TRIES = 1000 };
 

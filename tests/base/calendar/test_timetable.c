@@ -1,6 +1,6 @@
 #include "tests/support/unit.h"
 
-#include "base/timetable.h"
+#include "base/calendar/timetable.h"
 
 static const struct joining_row {
     const char *name, *line, *zone;

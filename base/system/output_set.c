@@ -1,4 +1,4 @@
-#include "base/output_set.h"
+#include "base/system/output_set.h"
 
 #include <errno.h>
 #include <string.h>

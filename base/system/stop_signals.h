@@ -1,6 +1,6 @@
 /* stop_signals.h - make Ctrl-C, SIGTERM and SIGHUP wait until some work is finished or undone. */
-#ifndef BASE_STOP_SIGNALS_H
-#define BASE_STOP_SIGNALS_H
+#ifndef BASE_SYSTEM_STOP_SIGNALS_H
+#define BASE_SYSTEM_STOP_SIGNALS_H
 
 #include <signal.h>
 #include <stdbool.h>

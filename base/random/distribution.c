@@ -1,4 +1,4 @@
-#include "base/distribution.h"
+#include "base/random/distribution.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "base/cron.h"
+#include "base/calendar/cron.h"
 
 /* The least member that is `from` or more, or -1. */
 static int next_value(uint64_t values, int64_t from)

@@ -2,12 +2,12 @@
  *
  * Times here count from the timetable's origin, which is the scenario's start.
  */
-#ifndef BASE_TIMETABLE_H
-#define BASE_TIMETABLE_H
+#ifndef BASE_CALENDAR_TIMETABLE_H
+#define BASE_CALENDAR_TIMETABLE_H
 
 #include <stddef.h>
 
-#include "base/cron.h"
+#include "base/calendar/cron.h"
 
 /* The end of an interval, or its start if it has no end. */
 static inline int64_t interval_last_named_s(struct interval interval)

@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/output.h"
-#include "base/path.h"
+#include "base/system/output.h"
+#include "base/system/path.h"
 
 static int enter_new_folder(void **state)
 {

@@ -1,4 +1,4 @@
-#include "base/timetable.h"
+#include "base/calendar/timetable.h"
 
 #include <stdlib.h>
 

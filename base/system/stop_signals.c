@@ -1,4 +1,4 @@
-#include "base/stop_signals.h"
+#include "base/system/stop_signals.h"
 
 #include "base/memory.h"
 

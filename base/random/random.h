@@ -3,8 +3,8 @@
  * A stream is a plain value. Each use takes a stream of its own, named for what it decides, so that
  * adding one use never changes the numbers of another.
  */
-#ifndef BASE_RANDOM_H
-#define BASE_RANDOM_H
+#ifndef BASE_RANDOM_RANDOM_H
+#define BASE_RANDOM_RANDOM_H
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 #include <strings.h>
 
-#include "base/cron.h"
+#include "base/calendar/cron.h"
 #include "base/memory.h"
 #include "base/parse/scan.h"
 

@@ -4,8 +4,8 @@
  * NAME-shm. A journal counts even while it does not exist, because SQLite would take any file of
  * that name for its own.
  */
-#ifndef BASE_SQLITE_FILE_H
-#define BASE_SQLITE_FILE_H
+#ifndef BASE_SYSTEM_SQLITE_FILE_H
+#define BASE_SYSTEM_SQLITE_FILE_H
 
 #include <stdbool.h>
 

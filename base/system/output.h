@@ -7,8 +7,8 @@
  * cannot be replaced (a pipe, a device, "-" or /dev/stdout) is written directly. No output may be a
  * SQLite database or its journal, by any path or link.
  */
-#ifndef BASE_OUTPUT_H
-#define BASE_OUTPUT_H
+#ifndef BASE_SYSTEM_OUTPUT_H
+#define BASE_SYSTEM_OUTPUT_H
 
 #include <stdio.h>
 

@@ -4,12 +4,12 @@
  * and if one of those renames fails, the earlier ones are undone. Ctrl-C waits until the files are
  * all old or all new. Only kill -9 or a power cut between two renames can leave a mixture.
  */
-#ifndef BASE_OUTPUT_SET_H
-#define BASE_OUTPUT_SET_H
+#ifndef BASE_SYSTEM_OUTPUT_SET_H
+#define BASE_SYSTEM_OUTPUT_SET_H
 
 #include "base/memory.h"
-#include "base/output.h"
-#include "base/stop_signals.h"
+#include "base/system/output.h"
+#include "base/system/stop_signals.h"
 
 struct output_set {
     VEC(struct output) files;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/cron.h"
+#include "base/calendar/cron.h"
 
 static const struct firing_row {
     const char *name, *line, *zone;

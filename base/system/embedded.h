@@ -2,8 +2,8 @@
  *
  * mk/embed.mk lists them: scenarios, the labs' answers, SQL, and the reports' styles and scripts.
  */
-#ifndef BASE_EMBEDDED_H
-#define BASE_EMBEDDED_H
+#ifndef BASE_SYSTEM_EMBEDDED_H
+#define BASE_SYSTEM_EMBEDDED_H
 
 struct embedded_file {
     const char *path; /* from the top of the tree, as "scenarios/demo.yaml" */
