@@ -1,4 +1,4 @@
-/* command.h - what a command declares. Each has a file of its own, and a line in commands.c.
+/* command.h - what a command declares. Each has a file of its own, and a line in main.c.
  *
  * main reads the command line against the declaration, answers --help, prints a failure, and turns
  * it into the exit status. It also checks that all of standard output was written.

@@ -303,7 +303,6 @@ bool specs_resolve(struct load *load, const struct modules *modules, const struc
         arena_copy(&scenario->arena, demands.items, demands.count, sizeof *demands.items);
     scenario->demand_count = (uint32_t)demands.count;
     free(demands.items);
-    return id == count ? worker_limits_check(scenario, store, error) &&
-                             reading_limit_check(scenario, store, error)
+    return id == count ? spec_limits_check(scenario, store, error)
                        : error_at(error, store->requests.places.items[id], "%s", error->text);
 }

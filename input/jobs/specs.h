@@ -15,14 +15,13 @@ bool specs_check(const struct load *load, const struct modules *modules, struct 
 bool specs_resolve(struct load *load, const struct modules *modules, const struct job_store *store,
                    struct error *error);
 
-/* The limits on workers, which specs_resolve checks. A flat pool places no workers, and neither
- * does a job that is larger than its pool. The first worker of each job is not counted. */
-bool worker_limits_check(const struct scenario *scenario, const struct job_store *store,
-                         struct error *error);
-
-/* The limit on steps of utilization, which it checks too. A job's steps count if it has an
- * `idle_timeout`, or if its first pool has a `speed` other than 1. */
-bool reading_limit_check(const struct scenario *scenario, const struct job_store *store,
-                         struct error *error);
+/* The limits on workers and on steps of utilization, which specs_resolve checks.
+ *
+ * A flat pool places no workers, and neither does a job that is larger than its pool. The first
+ * worker of each job is not counted. A job's steps count if it has an `idle_timeout`, or if its
+ * first pool has a `speed` other than 1.
+ */
+bool spec_limits_check(const struct scenario *scenario, const struct job_store *store,
+                       struct error *error);
 
 #endif
