@@ -62,10 +62,21 @@ struct yaml *edit_value(const struct edit *edit, struct yaml *map, const char *k
     return edit_items(edit, map) + index;
 }
 
+/* Is this one of the keys that give a size for each pool? load_sizes.c reads them. */
 static bool holds_sizes(const struct edit *edit, const struct yaml *node)
 {
+    if (strcmp(node->key, "gpus") == 0)
+        return edit->is_in_quota || path_after(edit->value->key, "events");
     return edit->is_in_quota &&
-           (strcmp(node->key, "gpus") == 0 || strcmp(node->key, "borrow") == 0);
+           (strcmp(node->key, "borrow") == 0 || strcmp(node->key, "lend") == 0);
+}
+
+/* Does a scalar mean the same as an empty mapping? `lend: none` does not, because a pool that the
+ * mapping leaves out lends all its GPUs.
+ */
+static bool means_empty(const struct yaml *node)
+{
+    return strcmp(node->key, "lend") == 0 ? yaml_is_null(node) : field_is_none(node);
 }
 
 /* Write a scalar as the mapping that it is short for, so that a part of it can be set. */
@@ -77,7 +88,7 @@ static bool open_scalar(struct edit *edit, struct yaml *node, const char *path)
                                                                    : NULL;
 
     *node = edit_make_node(edit, node->key, YAML_MAP);
-    if (field_is_none(&short_form))
+    if (means_empty(&short_form))
         return true;
     if (long_key) {
         edit_add(edit, node, short_form)->key = long_key;
@@ -136,7 +147,8 @@ static bool set_by_key(struct edit *edit, struct yaml *map, const char *path)
 
     if (strcmp(map->key, "modules") == 0)
         return set_modules(edit, map, path);
-    if (strcmp(key, "*") == 0 && holds_sizes(edit, map))
+    /* In a quota, `*` sets every pool. In an event, it sets the pools that are not named. */
+    if (strcmp(key, "*") == 0 && edit->is_in_quota && holds_sizes(edit, map))
         map->count = 0;
     return edit_set(edit, edit_value(edit, map, key), path_after(path, key));
 }

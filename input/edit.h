@@ -11,7 +11,7 @@ struct edit {
     const struct yaml *value; /* its key is the whole path, and that key's place is the edit's */
     struct arena *arena;
     struct error *error;
-    bool is_in_quota; /* where `gpus` and `borrow` go by pool */
+    bool is_in_quota; /* where `gpus`, `borrow` and `lend` go by pool */
 };
 
 #define edit_refuse(edit, ...) error_at((edit)->error, yaml_key_place((edit)->value), __VA_ARGS__)
