@@ -46,6 +46,15 @@ char *arena_text(struct arena *arena, const char *text, size_t length)
     return length ? memcpy(copy, text, length) : copy;
 }
 
+char *arena_trimmed(struct arena *arena, const char *from, const char *to)
+{
+    while (from < to && *from == ' ')
+        from++;
+    while (from < to && to[-1] == ' ')
+        to--;
+    return arena_text(arena, from, (size_t)(to - from));
+}
+
 char *arena_string(struct arena *arena, const char *text)
 {
     return text ? arena_text(arena, text, strlen(text)) : NULL;

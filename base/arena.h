@@ -17,6 +17,8 @@ void *arena_copy(struct arena *arena, const void *items, size_t count, size_t it
 
 /* A copy of `length` bytes, with a NUL after them. */
 char *arena_text(struct arena *arena, const char *text, size_t length);
+/* The same for the text from `from` to before `to`, without the spaces at its two ends. */
+char *arena_trimmed(struct arena *arena, const char *from, const char *to);
 /* A copy of a whole text. It returns NULL for NULL. */
 char *arena_string(struct arena *arena, const char *text);
 __attribute__((format(printf, 2, 3))) char *arena_printf(struct arena *arena, const char *format,

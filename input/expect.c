@@ -16,15 +16,6 @@ static const struct {
     {">", COMPARE_ABOVE},    {"=", COMPARE_EQUAL},
 };
 
-static char *copy_trimmed(struct arena *arena, const char *from, const char *to)
-{
-    while (from < to && *from == ' ')
-        from++;
-    while (from < to && to[-1] == ' ')
-        to--;
-    return arena_text(arena, from, (size_t)(to - from));
-}
-
 /* The last sign, since a name before it may hold one too. `*end` gets what follows it. */
 static const char *find_sign(const char *text, enum comparison *comparison, const char **end)
 {
@@ -223,9 +214,9 @@ bool goal_parse(const char *text, const struct scenario *scenario, struct arena 
 
     *goal = (struct goal){.text = arena_string(arena, text)};
     const char *sign = find_sign(text, &goal->comparison, &bound);
-    char *subject = copy_trimmed(arena, text, sign ? sign : text);
+    char *subject = arena_trimmed(arena, text, sign ? sign : text);
 
-    bound = copy_trimmed(arena, bound, text + strlen(text));
+    bound = arena_trimmed(arena, bound, text + strlen(text));
     if (!subject[0] || !bound[0] || strchr("!<>=", subject[strlen(subject) - 1]))
         return error_input(error,
                            "\"%s\" is not a goal; write one such as p95_wait < 2h, with <, <=, >, "

@@ -67,7 +67,7 @@ static double least_length_s(const struct scenario *scenario, const struct job *
  */
 int64_t run_size_length_s(const struct scenario *scenario)
 {
-    double end_s = 0, work = 0, mgpus = 0;
+    double end_s = 0, work = 0, mgpus = (double)scenario_capacity_mgpus(scenario);
 
     if (scenario->duration_s < NEVER_S)
         return scenario->duration_s;
@@ -80,7 +80,5 @@ int64_t run_size_length_s(const struct scenario *scenario)
         if (!spec_is_service(spec))
             work += length_s * (double)scenario->demands[spec->first_demand].mgpus;
     }
-    for (uint32_t pool = 0; pool < scenario->pool_count; pool++)
-        mgpus += (double)scenario->pools[pool].mgpus;
     return (int64_t)fmin(fmax(end_s, work / fmax(mgpus, 1)), (double)MAX_TIME_S);
 }

@@ -52,6 +52,15 @@ bool scenario_has_rules(const struct scenario *scenario)
     return false;
 }
 
+int64_t scenario_capacity_mgpus(const struct scenario *scenario)
+{
+    int64_t mgpus = 0;
+
+    for (uint32_t pool = 0; pool < scenario->pool_count; pool++)
+        mgpus += scenario->pools[pool].mgpus;
+    return mgpus;
+}
+
 int64_t scenario_quota_mgpus(const struct scenario *scenario, uint32_t quota)
 {
     int64_t mgpus = 0;

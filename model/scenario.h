@@ -71,6 +71,8 @@ uint32_t scenario_find_pool(const struct scenario *scenario, const char *name);
 /* Has any quota a preemption rule? */
 bool scenario_has_rules(const struct scenario *scenario);
 
+/* The size of all pools together. */
+int64_t scenario_capacity_mgpus(const struct scenario *scenario);
 /* A quota's size in all pools together, before any change. */
 int64_t scenario_quota_mgpus(const struct scenario *scenario, uint32_t quota);
 

@@ -5,15 +5,6 @@
 #include "base/intern.h"
 #include "study/range.h"
 
-static char *trimmed(struct arena *arena, const char *from, const char *to)
-{
-    while (from < to && *from == ' ')
-        from++;
-    while (to > from && to[-1] == ' ')
-        to--;
-    return arena_text(arena, from, (size_t)(to - from));
-}
-
 /* Find the comma that ends an item, or the end of the text. As in YAML, a quote inside a word is an
  * ordinary character.
  */
@@ -67,7 +58,7 @@ bool axis_parse(struct setting vary, struct arena *arena, struct axis *axis, str
     for (const char *item = vary.value; item && is_read;) {
         const char *end = item_end(item);
 
-        is_read = add_item(&values, trimmed(arena, item, end), error);
+        is_read = add_item(&values, arena_trimmed(arena, item, end), error);
         item = *end ? end + 1 : NULL;
     }
 

@@ -16,3 +16,9 @@ double wait_distance(double simulated_s, double recorded_s)
 
     return fabs(log((simulated_s + softening_s) / (recorded_s + softening_s)));
 }
+
+double recorded_waits_distance(const struct recorded_waits *waits)
+{
+    return wait_distance(waits->simulated.mean_s, waits->recorded.mean_s) +
+           wait_distance(waits->simulated.p95_s, waits->recorded.p95_s);
+}

@@ -50,6 +50,8 @@ void calibration_destroy(struct calibration *calibration);
  * Half a minute is added to both, so that waits of a few seconds are not far apart.
  */
 double wait_distance(double simulated_s, double recorded_s);
+/* The sum of that distance for the mean and for the 95th percentile. */
+double recorded_waits_distance(const struct recorded_waits *waits);
 
 static inline bool fitted_quota_is_explained(const struct fitted_quota *quota)
 {

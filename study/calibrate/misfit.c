@@ -41,10 +41,7 @@ static double distance_of_groups(const struct wait_sums *groups, size_t count)
 static double distance_of_whole(const struct record *record)
 {
     struct recorded_waits *waits = recorded_waits_of(record);
-    double distance = waits ? (wait_distance(waits->simulated.mean_s, waits->recorded.mean_s) +
-                               wait_distance(waits->simulated.p95_s, waits->recorded.p95_s)) /
-                                  2
-                            : 0;
+    double distance = waits ? recorded_waits_distance(waits) / 2 : 0;
 
     free(waits);
     return distance;

@@ -21,15 +21,6 @@ static bool key_is(const char *key, const char *word)
     return key && strcmp(key, word) == 0;
 }
 
-static int64_t capacity_mgpus(const struct scenario *scenario)
-{
-    int64_t mgpus = 0;
-
-    for (uint32_t pool = 0; pool < scenario->pool_count; pool++)
-        mgpus += scenario->pools[pool].mgpus;
-    return mgpus;
-}
-
 static bool describe_pool(struct varied *varied, const char *path, const struct scenario *scenario,
                           struct arena *arena)
 {
@@ -49,7 +40,7 @@ static bool describe_pool(struct varied *varied, const char *path, const struct 
             : key_is(key, "nodes") ? "node"
                                    : "cube",
             key_is(key, "gpus") ? mgpus_to_gpus(pool->mgpus) : pool->node_count,
-            .other_mgpus = capacity_mgpus(scenario) - pool->mgpus};
+            .other_mgpus = scenario_capacity_mgpus(scenario) - pool->mgpus};
         return true;
     }
     return false;

@@ -102,10 +102,9 @@ struct run_result run_result_of_run(const struct analysis *analysis, const struc
         run_result.goals[i] = (struct judgement){result, copy_of(leaf.subject), leaf.value};
         run_result.is_met &= result.is_met;
     }
-    for (uint32_t pool = 0; pool < scenario->pool_count; pool++) {
-        run_result.capacity_mgpus += scenario->pools[pool].mgpus;
+    run_result.capacity_mgpus = scenario_capacity_mgpus(scenario);
+    for (uint32_t pool = 0; pool < scenario->pool_count; pool++)
         run_result.allotted_mgpus += allotted_mgpus(scenario, pool);
-    }
     return run_result;
 }
 

@@ -46,12 +46,6 @@ static void add_mean_and_p95(struct prose *prose, const struct recorded_waits *w
     prose_add(prose, ".");
 }
 
-static double distance_of(const struct recorded_waits *waits)
-{
-    return wait_distance(waits->simulated.mean_s, waits->recorded.mean_s) +
-           wait_distance(waits->simulated.p95_s, waits->recorded.p95_s);
-}
-
 static void say_trust(struct prose *prose, const struct calibration *calibration)
 {
     const struct recorded_waits *before = &calibration->quotas->waits[BEFORE_FIT];
@@ -65,7 +59,7 @@ static void say_trust(struct prose *prose, const struct calibration *calibration
         prose_add(prose, "with %s, the scenario gives ",
                   word_counted((double)calibration->change_count, "change").text);
     add_mean_and_p95(prose, after);
-    if (distance_of(after) > distance_of(before))
+    if (recorded_waits_distance(after) > recorded_waits_distance(before))
         prose_say(prose, "It was closer without the fit.");
     if (calibration->is_within_noise && calibration->change_count == 0)
         prose_say(
