@@ -54,7 +54,13 @@ struct node_price {
     uint32_t node;
 };
 
-typedef VEC(struct node_price) node_prices;
+/* A node that such a try might win. */
+struct node_lead {
+    struct node_price least;            /* no more than its price */
+    const struct quota_state *borrower; /* it can be won only while this is over size; or NULL */
+};
+
+typedef VEC(struct node_lead) node_leads;
 
 /* Where a rule's victims run, seen from the preemptor's quota. */
 enum victim_zone {

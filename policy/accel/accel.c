@@ -344,11 +344,12 @@ void accel_read_candidates(struct accel *accel, const struct equivalence_class *
 }
 
 void accel_price_nodes(struct accel *accel, const struct equivalence_class *job_class,
-                       const struct victim_try *plan, node_prices *prices)
+                       const struct victim_try *plan, int64_t worker_mgpus, node_leads *leads)
 {
-    struct node_survey survey = {.prices = prices, .id = ++accel->survey_count};
+    struct node_survey survey = {.leads = leads, .id = ++accel->survey_count};
 
-    fit_class_survey_nodes(fit_of(accel, job_class), accel->tree.basis, plan, &survey);
+    fit_class_survey_nodes(fit_of(accel, job_class), accel->tree.basis, plan, worker_mgpus,
+                           &survey);
     accel->acceleration->fired[ACCEL_FEW_NODES]++;
 }
 

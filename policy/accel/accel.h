@@ -72,11 +72,11 @@ void accel_read_candidates(struct accel *accel, const struct equivalence_class *
                            const struct search *search, const struct quota_state *scope,
                            struct victim_reader *reader);
 
-/* Add the nodes on which a try that may succeed might make room for one more of the job's workers,
- * each with the least that it can cost. Some come twice. No what-if may be under way.
+/* Add the nodes on which a try that may succeed might make room for one more of the job's workers
+ * of some size. Some come twice. No what-if may be under way.
  */
 void accel_price_nodes(struct accel *accel, const struct equivalence_class *job_class,
-                       const struct victim_try *plan, node_prices *prices);
+                       const struct victim_try *plan, int64_t worker_mgpus, node_leads *leads);
 
 /* The highest quota in which a job is short of room, or the root if it cannot be placed. Victims
  * outside it would all be spared in the end, so they need not be read.

@@ -41,7 +41,9 @@ static struct claim_setting read_setting(const struct fit_class *fit, struct bou
     struct victim_try by_node = *plan;
 
     by_node.is_node_by_node = true; /* which can take any candidate, whatever their order */
-    fit_class_survey_nodes(fit, basis, &by_node, &survey);
+    fit_class_survey_nodes(fit, basis, &by_node, fit->key->demand->gang.worker_mgpus, &survey);
+    if (rest.gpus)
+        fit_class_survey_nodes(fit, basis, &by_node, rest.gpus * GPU_MGPUS, &survey);
     return (struct claim_setting){
         .free_slots = node_index_free_slots(basis.nodes, pool, fit->size.slot, INT64_MAX),
         .free_rest_slots =

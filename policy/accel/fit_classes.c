@@ -116,20 +116,17 @@ bool fit_class_try_climbs(const struct fit_class *fit, struct bound_basis basis,
 
 /* Any victim might make room for a worker of less than a GPU, as it would for a slot of one. */
 void fit_class_survey_nodes(const struct fit_class *fit, struct bound_basis basis,
-                            const struct victim_try *plan, struct node_survey *survey)
+                            const struct victim_try *plan, int64_t worker_mgpus,
+                            struct node_survey *survey)
 {
-    const struct demand *demand = fit->key->demand;
-    const int64_t workers_mgpus[] = {demand->gang.worker_mgpus, demand->gang.rest_mgpus};
     struct size_class size = fit->size;
 
+    size.slot = worker_mgpus < GPU_MGPUS
+                    ? (struct slot){.gpus = 1}
+                    : slot_of_worker(fit->key->quota->pool->config, fit->key->demand, worker_mgpus);
     basis.size = &size;
     basis.survey = survey;
-    for (size_t i = 0; i < COUNT_OF(workers_mgpus) && workers_mgpus[i] > 0; i++) {
-        size.slot = workers_mgpus[i] < GPU_MGPUS
-                        ? (struct slot){.gpus = 1}
-                        : slot_of_worker(fit->key->quota->pool->config, demand, workers_mgpus[i]);
-        fit_class_try_climbs(fit, basis, plan);
-    }
+    fit_class_try_climbs(fit, basis, plan);
 }
 
 void fit_classes_free(struct fit_classes *fits)

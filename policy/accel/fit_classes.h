@@ -54,10 +54,11 @@ bool fit_class_try_climbs(const struct fit_class *fit, struct bound_basis basis,
                           const struct victim_try *plan);
 
 /* Survey the nodes on which a try that need not fail might make room for one more of the job's
- * workers.
+ * workers of some size.
  */
 void fit_class_survey_nodes(const struct fit_class *fit, struct bound_basis basis,
-                            const struct victim_try *plan, struct node_survey *survey);
+                            const struct victim_try *plan, int64_t worker_mgpus,
+                            struct node_survey *survey);
 
 void fit_classes_free(struct fit_classes *fits);
 

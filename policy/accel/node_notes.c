@@ -125,20 +125,30 @@ static bool is_reached_in_order(const struct node_occupant *occupant, kind_set k
     return excess_mgpus > 0;
 }
 
+/* Can it be taken even if no quota is over size? */
+static inline bool is_victim_at_any_size(const struct node_occupant *occupant,
+                                         const struct node_query *query)
+{
+    const struct quota_state *quota = query->quota;
+    kind_set kind = bit_of(occupant->kind);
+
+    if (occupant->kind == SPOT_KIND || occupant->quota_id == quota->quota_id)
+        return occupant->kind == SPOT_KIND || query->own & kind;
+    return is_within(occupant, quota) ? query->inside & kind
+                                      : query->outside & kind && is_within(occupant, quota->parent);
+}
+
 static inline bool is_victim(const struct node_occupant *occupant, const struct node_query *query,
                              const struct victim_filter *filter)
 {
     const struct quota_state *quota = query->quota, *reach = occupant->owner->over_reach;
     kind_set kind = bit_of(occupant->kind);
-
-    if (occupant->kind == SPOT_KIND || occupant->quota_id == quota->quota_id)
-        return occupant->kind == SPOT_KIND || query->own & kind;
-
     bool is_inside = is_within(occupant, quota);
-    if (is_inside ? query->inside & kind
-                  : query->outside & kind && is_within(occupant, quota->parent))
+
+    if (is_victim_at_any_size(occupant, query))
         return true;
-    if (!reach || !(kind & (is_inside ? query->over_size_inside : query->over_size_outside)) ||
+    if (!reach || occupant->quota_id == quota->quota_id ||
+        !(kind & (is_inside ? query->over_size_inside : query->over_size_outside)) ||
         !quota_state_contains(reach, quota))
         return false;
     if (!(filter->kinds & kind))
@@ -168,27 +178,57 @@ int64_t node_note_gain(const struct node_note *note, const struct node_query *qu
                              : 0;
 }
 
-static void add_other_nodes(const struct node_occupant *occupant, struct node_survey *survey)
+static int64_t excess_mgpus(const struct quota_state *quota)
 {
-    const struct footprint *footprint = &occupant->allocation->footprint;
+    return quota->settled_mgpus - quota->size_mgpus;
+}
 
-    if (occupant->job->survey == survey->id)
+/* Of `borrower` and the quotas that must be over size for a victim to be taken, the one that is
+ * least so. NULL stands for none.
+ */
+static const struct quota_state *least_borrower(const struct quota_state *borrower,
+                                                const struct node_occupant *victim,
+                                                const struct node_query *query)
+{
+    if (is_victim_at_any_size(victim, query))
+        return borrower;
+    for (const struct quota_state *quota = victim->owner->quota;
+         !quota_state_contains(quota, query->quota); quota = quota->parent)
+        if (!borrower || excess_mgpus(quota) < excess_mgpus(borrower))
+            borrower = quota;
+    return borrower;
+}
+
+/* A node that the victim has to itself is found in its own right. */
+static void add_other_nodes(const struct node_occupant *victim, const struct node_query *query,
+                            struct node_survey *survey)
+{
+    const struct footprint *footprint = &victim->allocation->footprint;
+    const uint32_t *node_gpus = query->quota->pool->config->node_gpus;
+
+    if (victim->job->survey == survey->id)
         return;
-    occupant->job->survey = survey->id;
-    for (size_t i = 0; i < footprint->count; i++)
-        vec_push(survey->prices, (struct node_price){kind_priority(occupant->kind),
-                                                     footprint->mgpus, footprint->items[i].node});
+    victim->job->survey = survey->id;
+    for (size_t i = 0; i < footprint->count; i++) {
+        const struct piece *piece = &footprint->items[i];
+
+        if (count_bits(piece->units) * piece->mgpus < node_gpus[piece->node] * GPU_MGPUS ||
+            node_gpus[piece->node] < query->slot.gpus || !host_is_empty(query->slot.host))
+            vec_push(survey->leads, (struct node_lead){{kind_priority(victim->kind),
+                                                        footprint->mgpus, piece->node},
+                                                       least_borrower(NULL, victim, query)});
+    }
 }
 
 /* A lower bound on the price. For the priority, take victims, lowest first, until enough GPUs are
  * free. For the GPUs, add up the victims that cannot be left out. */
-static void add_prices(const struct node_note *note, uint32_t node, const struct node_query *query,
-                       const struct victim_filter *filter, struct node_survey *survey)
+static void add_leads(const struct node_note *note, uint32_t node, const struct node_query *query,
+                      const struct victim_filter *filter, struct node_survey *survey)
 {
     int64_t lacking_gpus =
         (slots_in(&note->free, &query->slot) + 1) * query->slot.gpus - note->free.gpus;
-    int64_t victim_gpus = 0, least_mgpus = UNLIMITED_MGPUS, needed_mgpus = 0;
-    uint32_t top_priority = 0;
+    int64_t victim_gpus = 0, least_mgpus = UNLIMITED_MGPUS;
+    struct node_lead lead = {.least.node = node};
 
     for (size_t i = 0; i < note->occupants.count; i++) {
         const struct node_occupant *occupant = &note->occupants.items[i];
@@ -196,21 +236,24 @@ static void add_prices(const struct node_note *note, uint32_t node, const struct
         if (!is_victim(occupant, query, filter))
             continue;
         if (victim_gpus < lacking_gpus)
-            top_priority = kind_priority(occupant->kind);
+            lead.least.top_priority = kind_priority(occupant->kind);
         victim_gpus += occupant->held.gpus;
         least_mgpus = min64(least_mgpus, occupant->allocation->mgpus);
         if (occupant->allocation->footprint.count > 1)
-            add_other_nodes(occupant, survey);
+            add_other_nodes(occupant, query, survey);
     }
     for (size_t i = 0; i < note->occupants.count; i++) {
         const struct node_occupant *occupant = &note->occupants.items[i];
 
-        if (victim_gpus - occupant->held.gpus < lacking_gpus &&
-            occupant->allocation->footprint.count == 1 && is_victim(occupant, query, filter))
-            needed_mgpus += occupant->allocation->mgpus;
+        if (victim_gpus - occupant->held.gpus >= lacking_gpus ||
+            !is_victim(occupant, query, filter))
+            continue;
+        lead.borrower = least_borrower(lead.borrower, occupant, query);
+        if (occupant->allocation->footprint.count == 1)
+            lead.least.mgpus += occupant->allocation->mgpus;
     }
-    vec_push(survey->prices,
-             (struct node_price){top_priority, max64(least_mgpus, needed_mgpus), node});
+    lead.least.mgpus = max64(lead.least.mgpus, least_mgpus);
+    vec_push(survey->leads, lead);
 }
 
 void node_note_survey(const struct node_note *note, uint32_t node, const struct node_query *query,
@@ -219,6 +262,6 @@ void node_note_survey(const struct node_note *note, uint32_t node, const struct 
     survey->node_count++;
     if (note->clock > survey->newest_clock)
         survey->newest_clock = note->clock;
-    if (survey->prices)
-        add_prices(note, node, query, filter, survey);
+    if (survey->leads)
+        add_leads(note, node, query, filter, survey);
 }

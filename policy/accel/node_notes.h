@@ -59,8 +59,8 @@ struct victim_filter {
 struct node_survey {
     size_t node_count;
     uint64_t newest_clock; /* of the last change to any of them */
-    node_prices *prices;   /* or NULL */
-    uint64_t id;           /* with `prices`: a number that no other survey has */
+    node_leads *leads;     /* or NULL */
+    uint64_t id;           /* with `leads`: a number that no other survey has */
 };
 
 /* The notes of one pool. */

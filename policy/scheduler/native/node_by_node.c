@@ -46,65 +46,127 @@ static struct node_price take_on_node(struct trial *trial, uint32_t node, int64_
     return NO_PRICE;
 }
 
-/* Steps 1 and 2. `nodes` has the least that each can cost. Returns false if none can be won. */
-static bool take_cheapest_node(struct trial *trial, node_prices *nodes)
+/* Drop the nodes that can no longer be won, and move the most promising one to the front. */
+static void sift(node_leads *nodes)
+{
+    struct node_lead *leads = nodes->items;
+    size_t count = 0;
+
+    for (size_t i = 0; i < nodes->count; i++) {
+        struct node_lead lead = leads[i];
+
+        if (lead.borrower && !quota_is_over_size(lead.borrower))
+            continue;
+
+        size_t at = count > 0 && is_cheaper(lead.least, leads[0].least) ? 0 : count;
+        leads[count++] = leads[0];
+        leads[at] = lead;
+    }
+    nodes->count = count;
+}
+
+/* Steps 1 and 2. Returns false if no node can be won. */
+static bool take_cheapest_node(struct trial *trial, node_leads *nodes)
 {
     struct what_if *what_if = trial->search.scheduling->what_if;
     size_t mark = what_if_begin(what_if), taken_count = trial->taken->count;
     int64_t workers = count_workers(trial);
-    struct node_price best = NO_PRICE, *least = nodes->items;
+    struct node_price best = NO_PRICE;
+    bool holds_best = false; /* the victims of the best node are still removed */
 
-    for (size_t i = 1; i < nodes->count; i++) /* the most promising goes first */
-        if (is_cheaper(least[i], least[0])) {
-            struct node_price first = least[0];
-
-            least[0] = least[i];
-            least[i] = first;
-        }
+    sift(nodes);
     for (size_t i = 0; i < nodes->count; i++) {
-        if (!is_cheaper(least[i], best))
+        if (!is_cheaper(nodes->items[i].least, best))
             continue;
-
-        struct node_price price = take_on_node(trial, least[i].node, workers, best);
-        if (is_cheaper(price, best))
-            best = price;
         what_if_undo(what_if, mark);
         trial->taken->count = taken_count;
+
+        struct node_price price = take_on_node(trial, nodes->items[i].least.node, workers, best);
+        holds_best = is_cheaper(price, best);
+        if (holds_best)
+            best = price;
     }
-    if (!is_cheaper(best, NO_PRICE))
-        return false;
-    take_on_node(trial, best.node, workers, NO_PRICE);
-    return true;
+    if (holds_best)
+        return true;
+    what_if_undo(what_if, mark);
+    trial->taken->count = taken_count;
+    return is_cheaper(best, NO_PRICE) &&
+           is_cheaper(take_on_node(trial, best.node, workers, NO_PRICE), NO_PRICE);
 }
 
-/* A node that has lost a job may now be cheaper, so its lower bound becomes 0. */
-static void forget_prices(const struct trial *trial, node_prices *nodes)
+static bool has_tenants_left(const struct tenants *tenants)
 {
-    const struct tenants *tenants = trial->search.key->quota->pool->tenants;
+    for (size_t i = 0; i < tenants->count; i++)
+        if (!tenants->items[i].allocation->removed_parts)
+            return true;
+    return false;
+}
 
-    for (size_t i = 0; i < nodes->count; i++) {
-        uint32_t node = nodes->items[i].node;
+/* A node that has lost a job may now be cheaper, and may need no borrower. */
+static void forget_price(const struct trial *trial, node_leads *nodes, uint32_t node)
+{
+    for (size_t i = nodes->count; i-- > 0;)
+        if (nodes->items[i].least.node == node)
+            nodes->items[i] = nodes->items[--nodes->count];
+    if (has_tenants_left(&trial->search.key->quota->pool->tenants[node]))
+        vec_push(nodes, (struct node_lead){.least.node = node});
+}
 
-        for (size_t k = 0; k < tenants[node].count; k++)
-            if (tenants[node].items[k].allocation->removed_parts)
-                nodes->items[i] = (struct node_price){.node = node};
+/* The same for the nodes of the victims from number `first` on. */
+static void forget_prices(const struct trial *trial, node_leads *nodes, size_t first)
+{
+    for (size_t i = first; i < trial->taken->count; i++) {
+        const struct footprint *footprint = &trial->taken->items[i].allocation->footprint;
+
+        for (size_t k = 0; k < footprint->count; k++)
+            forget_price(trial, nodes, footprint->items[k].node);
     }
 }
 
-bool node_by_node_take_until_won(struct trial *trial, node_prices *nodes)
+static void add_leads(const struct trial *trial, int64_t worker_mgpus, node_leads *nodes)
 {
-    const struct list_request *request = &trial->request;
+    accel_price_nodes(trial->request.accel, trial->request.job_class, &trial->plan, worker_mgpus,
+                      nodes);
+}
+
+/* The accelerators know only the real state, so the victims are put back for a moment. */
+static void add_leads_for_rest(const struct trial *trial, size_t mark, node_leads *nodes)
+{
+    struct what_if *what_if = trial->search.scheduling->what_if;
+
+    what_if_undo(what_if, mark);
+    add_leads(trial, trial->search.key->demand->gang.rest_mgpus, nodes);
+    for (size_t i = 0; i < trial->taken->count; i++)
+        what_if_remove(what_if, trial->taken->items[i].allocation, PART_ALL);
+    forget_prices(trial, nodes, 0);
+}
+
+bool node_by_node_take_until_won(struct trial *trial, node_leads *nodes)
+{
+    const struct job_key *key = trial->search.key;
+    const struct gang *gang = &key->demand->gang;
+    size_t mark = what_if_begin(trial->search.scheduling->what_if);
+    /* Most tries fail before they come to a gang's smaller last worker. */
+    bool lacks_leads_for_rest = trial->request.may_skip_work && gang->rest_mgpus > 0;
 
     nodes->count = 0;
-    if (request->may_skip_work)
-        accel_price_nodes(request->accel, request->job_class, &trial->plan, nodes);
+    if (trial->request.may_skip_work)
+        add_leads(trial, gang->worker_mgpus, nodes);
     else
-        for (uint32_t node = 0; node < trial->search.key->quota->pool->config->node_count; node++)
-            vec_push(nodes, (struct node_price){.node = node});
-    while (take_cheapest_node(trial, nodes)) {
-        if (fit_can_be_placed(trial->search.key))
+        for (uint32_t node = 0; node < key->quota->pool->config->node_count; node++)
+            vec_push(nodes, (struct node_lead){.least.node = node});
+    for (;;) {
+        size_t first = trial->taken->count;
+
+        if (lacks_leads_for_rest && count_workers(trial) == gang->workers) {
+            add_leads_for_rest(trial, mark, nodes);
+            lacks_leads_for_rest = false;
+        }
+        if (!take_cheapest_node(trial, nodes))
+            return false;
+        if (fit_can_be_placed(key))
             return trial_is_won(trial) || trial_take_until_won(trial);
-        forget_prices(trial, nodes);
+        if (trial->request.may_skip_work)
+            forget_prices(trial, nodes, first);
     }
-    return false;
 }

@@ -17,6 +17,6 @@
 /* As trial_take_until_won, for a job that cannot be placed in its pool of nodes. `nodes` is memory
  * that is used again from one try to the next.
  */
-bool node_by_node_take_until_won(struct trial *trial, node_prices *nodes);
+bool node_by_node_take_until_won(struct trial *trial, node_leads *nodes);
 
 #endif

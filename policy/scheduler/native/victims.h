@@ -30,7 +30,7 @@ struct victim_search {
     struct victim_try deciding;
     struct victims taken;
     struct candidates list;
-    node_prices nodes;
+    node_leads nodes;
 };
 
 /* Fill `chosen`, in `youngest` order, for an ordinary job of an open pool that does not fit.
