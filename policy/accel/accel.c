@@ -1,7 +1,6 @@
 #include "policy/accel/accel.h"
 
 #include "policy/accel/class_reader.h"
-#include "policy/accel/failed_tries.h"
 
 /* With more fresh classes than this, a pass is cheaper if they are all in the bound tree. */
 #define MOST_UNLISTED 24
@@ -297,32 +296,44 @@ static struct bound_basis basis_of(const struct accel *accel,
     return basis;
 }
 
+/* Would a try take nobody that a plain claim does not take? A higher claimant has fewer borrowers
+ * outside it, and takes the same jobs from each of them.
+ */
+static bool has_no_more_victims(const struct victim_try *plan, const struct victim_try *claim)
+{
+    if (plan->is_node_by_node || (plan->has_shared_list && !claim->has_shared_list))
+        return false;
+    return !plan->rule ||
+           (plan->rule == claim->rule && quota_state_contains(plan->claimant, claim->claimant));
+}
+
 bool accel_try_may_succeed(struct accel *accel, const struct equivalence_class *job_class,
                            const struct victim_try *plan)
 {
     struct fit_class *fit = fit_of(accel, job_class);
     struct bound_basis basis = basis_of(accel, job_class);
-    struct victim_try any_order = *plan;
     bool has_candidates = plan->rule || accel_has_spot_jobs(accel, fit->key) ||
                           (plan->has_shared_list && fit_class_has_shared_victims(fit));
 
-    node_index_refresh(accel->nodes);
-    any_order.is_node_by_node = true;
-    if (!has_candidates || !fit_class_try_climbs(fit, basis, &any_order))
+    if (!has_candidates)
         return ruled_out_by(accel->acceleration, ACCEL_HOPELESS_TRY);
-    if (failed_tries_include(fit, basis, plan))
+    if (fit->unplaced_version == version_of(accel, fit->key->quota->pool) &&
+        has_no_more_victims(plan, &fit->unplaced))
         return ruled_out_by(accel->acceleration, ACCEL_FAILED_TRY);
-    if (!plan->rule || plan->is_node_by_node || fit->size.slots == 0 ||
-        fit_class_try_climbs(fit, basis, plan))
-        return true;
-    failed_tries_note(&accel->fits, fit, basis, plan);
-    return ruled_out_by(accel->acceleration, ACCEL_OUT_OF_ORDER);
+    node_index_refresh(accel->nodes);
+    return fit_class_try_climbs(fit, basis, plan) ||
+           ruled_out_by(accel->acceleration, ACCEL_HOPELESS_TRY);
 }
 
 void accel_try_could_not_place(struct accel *accel, const struct equivalence_class *job_class,
                                const struct victim_try *plan)
 {
-    failed_tries_note(&accel->fits, fit_of(accel, job_class), basis_of(accel, job_class), plan);
+    struct fit_class *fit = fit_of(accel, job_class);
+
+    if (try_is_plain_claim(plan)) {
+        fit->unplaced = *plan;
+        fit->unplaced_version = version_of(accel, fit->key->quota->pool);
+    }
 }
 
 void accel_read_spot_jobs(struct accel *accel, const struct job_key *key,

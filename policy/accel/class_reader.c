@@ -40,7 +40,6 @@ static bool may_start(struct class_reader *reader, struct fit_class *fit, bool i
         return false;
     }
     fit->passed_version = version;
-    fit->level_rank = bound.rank;
     return true;
 }
 
@@ -64,7 +63,8 @@ void class_reader_add_pool(struct class_reader *reader, const struct pool_state 
 
     for_each_bit (size_class, bound_tree_renew(tree, pool))
         if (bound_tree_above(tree, root, (unsigned)size_class, &bound))
-            add_lead(reader, bound.rank, (struct lead){NULL, root, (unsigned)size_class});
+            add_lead(reader, bound.rank,
+                     (struct lead){.node = root, .size_class = (unsigned)size_class});
 }
 
 static void add_children(struct class_reader *reader, struct lead lead)
@@ -93,12 +93,21 @@ static void add_own_classes(struct class_reader *reader, const struct quota_stat
 
     if (!(own->sizes >> size_class & 1))
         return;
-    for (const struct class_group *group = own->lists[size_class]->first; group;
-         group = group->next)
-        if (may_start(reader, group->fit, true))
-            class_reader_add_unfiltered(reader, note_of_node(group->classes.first),
-                                        group->fit->level_rank +
-                                            (int64_t)group->classes.first->key);
+
+    struct class_list *list = own->lists[size_class];
+    list->open_count = 0;
+    for (const struct class_group *group = list->first; group; group = group->next) {
+        const struct job_key *key = group->fit->key;
+
+        if (!key->is_exempt && key->mgpus > quota_room_mgpus(quota) &&
+            !(group->fit->summary.victims[ZONE_OWN_QUOTA] |
+              group->fit->summary.victims[ZONE_BELOW]))
+            continue;
+        add_lead(reader,
+                 fit_borrowed_levels(key) * RANKS_PER_LEVEL + (int64_t)group->classes.first->key,
+                 (struct lead){.note = note_of_node(group->classes.first), .is_filtered = true});
+        list->open_count++;
+    }
 }
 
 /* Replace the lead of a node by those of its children and of its own classes. If there are none,
@@ -117,14 +126,26 @@ static void expand(struct class_reader *reader, struct lead lead)
         bound_tree_mark(reader->tree, quota, bit_of(lead.size_class));
 }
 
+static bool group_may_start(struct class_reader *reader, struct fit_class *fit)
+{
+    const struct quota_state *quota = fit->key->quota;
+
+    if (may_start(reader, fit, true))
+        return true;
+    if (--reader->tree->offered->quotas[quota->id].lists[fit->size_class]->open_count == 0)
+        bound_tree_mark(reader->tree, quota, bit_of(fit->size_class));
+    return false;
+}
+
 struct class_note *class_reader_next(struct class_reader *reader, int64_t horizon)
 {
     while (reader->by_rank.count > 0 && reader->by_rank.items[0].key <= horizon) {
         struct lead lead = reader->leads.items[heap_pop(&reader->by_rank).value];
 
-        if (lead.note)
+        if (!lead.note)
+            expand(reader, lead);
+        else if (!lead.is_filtered || group_may_start(reader, lead.note->fit))
             return lead.note;
-        expand(reader, lead);
     }
     return NULL;
 }

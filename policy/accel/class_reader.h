@@ -14,6 +14,7 @@ struct lead {
     struct class_note *note;
     const struct bound_node *node;
     unsigned size_class;
+    bool is_filtered; /* the class is read only if its bound holds */
 };
 
 /* Zero it, and set `tree`. */

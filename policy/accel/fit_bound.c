@@ -56,8 +56,7 @@ struct level_victims {
 
 /* A node is counted at the lowest quota under which one of its victims runs. */
 static void count_slots(struct fit_bound *bound, const struct bound_basis *basis,
-                        const struct quota_state *quota, const struct level_victims *victims,
-                        int64_t enough)
+                        const struct quota_state *quota, const struct level_victims *victims)
 {
     struct node_query query = {
         .quota = quota,
@@ -71,15 +70,16 @@ static void count_slots(struct fit_bound *bound, const struct bound_basis *basis
     struct victim_filter filter = victims->over_share;
 
     filter.kinds = basis->taken_in_order | (filter.kinds & ~victims->claimed);
-
+    if (basis->own && basis->own != quota)
+        for (filter.counted = basis->own; filter.counted->parent != quota;)
+            filter.counted = filter.counted->parent;
     if (basis->survey)
         node_index_survey(basis->nodes, &query, &filter, basis->survey);
     else if (basis->is_asked_once && !node_index_knows(basis->nodes, &query))
-        bound->slots = enough;
-    else if (bound->slots < enough)
-        bound->slots =
-            min64(enough, bound->slots + node_index_count(basis->nodes, &query, &filter,
-                                                          enough - bound->slots, basis->is_kept));
+        bound->slots = 0;
+    else
+        bound->slots -= min64(bound->slots, node_index_count(basis->nodes, &query, &filter,
+                                                             bound->slots, basis->is_kept));
 }
 
 /* False if no job of the size class with this many GPUs or more can be placed as things are. */
@@ -101,28 +101,31 @@ static bool pass_pool(struct fit_bound *bound, const struct bound_basis *basis,
         (bound->victim_mgpus + spot_mgpus == 0 &&
          !may_be_placed(pool->placement, size, bound->mgpus)))
         return ruled_out_by(basis->acceleration, ACCEL_FIT_BOUND);
-    if (bound->slots >= size->slots && !basis->survey)
-        return true;
-
-    int64_t lacking = basis->survey ? 0
-                                    : size->slots - node_index_free_slots(basis->nodes, pool,
-                                                                          size->slot, size->slots);
-    if (victims->has_any || spot_mgpus > 0)
-        count_slots(bound, basis, root, victims, lacking);
-    return bound->slots >= lacking || ruled_out_by(basis->acceleration, ACCEL_NODE_INDEX);
+    if (bound->slots > 0)
+        bound->slots -= node_index_free_slots(basis->nodes, pool, size->slot, bound->slots);
+    if ((victims->has_any || spot_mgpus > 0) && (bound->slots > 0 || basis->survey))
+        count_slots(bound, basis, root, victims);
+    return bound->slots <= 0 || ruled_out_by(basis->acceleration, ACCEL_NODE_INDEX);
 }
 
 static inline bool leave(struct fit_bound *bound, const struct bound_basis *basis,
                          const struct quota_state *quota, const struct level_victims *victims)
 {
+    const struct quota_victims *jobs = &basis->index->quotas[quota->id];
+
     if (!quota->parent)
         return pass_pool(bound, basis, quota, victims);
-    if (victims->has_any)
-        count_slots(bound, basis, quota, victims, basis->size->slots);
+    if (victims->has_any && (bound->slots > 0 || basis->survey))
+        count_slots(bound, basis, quota, victims);
     if (bound->over_share)
         bound->standing = standing_at_least(basis->index->standings, quota,
                                             bound->need_mgpus - bound->kept_mgpus);
     pass_kept(bound, quota);
+    /* The parent's total will count this quota's jobs among those of the other borrowers. */
+    if (jobs->is_over_size)
+        add_victims(bound, 0,
+                    -usage_sum(&jobs->own.usage, bound->over_size) -
+                        usage_sum(&jobs->over_size, bound->over_size));
     return true;
 }
 
@@ -139,6 +142,7 @@ bool fit_bound_begin(struct fit_bound *bound, const struct bound_basis *basis,
                                 .mgpus = offers->mgpus,
                                 .need_mgpus = offers->mgpus,
                                 .claim_mgpus = offers->mgpus,
+                                .slots = basis->size->slots > 0 ? offers->slots : 0,
                                 .siblings = victims.outside,
                                 .claimable = offers->victims[ZONE_CLAIMED],
                                 .over_share = offers->victims[ZONE_OVER_SHARE],
@@ -168,8 +172,10 @@ bool fit_bound_cross(struct fit_bound *bound, const struct bound_basis *basis,
         bound->over_share ? preemptible_branches_above(basis->index, quota, bound->standing) : 0;
 
     if (branches)
-        victims.over_share = (struct victim_filter){bound->over_share, basis->index->standings,
-                                                    branches, bound->standing};
+        victims.over_share = (struct victim_filter){.kinds = bound->over_share,
+                                                    .standings = basis->index->standings,
+                                                    .branches = branches,
+                                                    .standing = bound->standing};
 
     int64_t shared_mgpus = usage_sum(&jobs->below, victims.inside);
     int64_t borrowed_mgpus =

@@ -15,7 +15,7 @@
 
 /* The best case of one or more offers of a quota, whatever the state of the cluster. */
 struct offer_summary {
-    int64_t fixed_rank, mgpus;
+    int64_t fixed_rank, mgpus, slots;
     kind_set victims[ZONE_COUNT];
 };
 
@@ -23,6 +23,7 @@ static inline void offer_summary_join(struct offer_summary *sum, const struct of
 {
     sum->fixed_rank = min64(sum->fixed_rank, other->fixed_rank);
     sum->mgpus = min64(sum->mgpus, other->mgpus);
+    sum->slots = min64(sum->slots, other->slots);
     for (size_t zone = 0; zone < ZONE_COUNT; zone++)
         sum->victims[zone] |= other->victims[zone];
 }
@@ -33,6 +34,8 @@ struct bound_basis {
     struct node_index *nodes;
     struct acceleration *acceleration;
     const struct size_class *size;
+    /* Optional. All the offers are of this quota, so no node need be counted twice. */
+    const struct quota_state *own;
     /* Optional. Only this quota may be the claimant for ZONE_CLAIMED, and it must be. */
     const struct quota_state *claimant;
     /* Optional. In place of counting slots, survey every node that has a gain. */
@@ -51,7 +54,7 @@ struct fit_bound {
     int64_t need_mgpus;   /* its size, less that */
     int64_t claim_mgpus;  /* the same for a claim, which evicts no borrower inside its claimant */
     int64_t kept_mgpus;   /* how much of that need the kept GPUs of the quotas below could meet */
-    int64_t slots;        /* how many it could gain by evicting so far */
+    int64_t slots;        /* how many it needs, less those that it could gain by evicting so far */
     kind_set siblings;    /* whom it could evict anywhere under the next quota */
     kind_set over_size;   /* whom it could evict in branches that are over size */
     kind_set claimable;   /* the same, once it has passed a quota within whose size it could fit */
@@ -67,7 +70,7 @@ static inline void fit_bound_join(struct fit_bound *bound, const struct fit_boun
     bound->need_mgpus = min64(bound->need_mgpus, other->need_mgpus);
     bound->claim_mgpus = min64(bound->claim_mgpus, other->claim_mgpus);
     bound->kept_mgpus = max64(bound->kept_mgpus, other->kept_mgpus);
-    bound->slots = max64(bound->slots, other->slots);
+    bound->slots = min64(bound->slots, other->slots);
     bound->siblings |= other->siblings;
     bound->over_size |= other->over_size;
     bound->claimable |= other->claimable;

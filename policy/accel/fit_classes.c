@@ -74,6 +74,7 @@ struct fit_class *fit_class_of(struct fit_classes *fits, const struct job_key *k
         .rule_kinds = arena_copy(&fits->arena, fit_key.rule_kinds, rules.count, sizeof(kind_set)),
         .size_class = fits->sizes->of_demand[key->demand - fits->scenario->demands],
         .size = size_class_of(key->quota->pool->config, key->demand)};
+    fit->summary.slots = fit->size.slots;
     for (uint32_t i = 0; i < rules.count; i++)
         if (fit->rule_kinds[i])
             fit->summary.victims[rule_bound(&rules.items[i]).zone] |= fit->rule_kinds[i];
@@ -96,17 +97,17 @@ bool fit_class_try_climbs(const struct fit_class *fit, struct bound_basis basis,
                           const struct victim_try *plan)
 {
     const struct quota_state *own = fit->key->quota;
-    struct offer_summary summary = {.mgpus = fit->summary.mgpus};
+    struct offer_summary summary = {.mgpus = fit->summary.mgpus, .slots = fit->summary.slots};
     struct fit_bound bound;
 
+    basis.own = own;
     if (!basis.size)
         basis.size = &fit->size;
     if (plan->rule)
         fit_class_add_victims(fit, plan->rule, summary.victims);
     if (summary.victims[ZONE_CLAIMED])
         basis.claimant = plan->claimant;
-    if (summary.victims[ZONE_CLAIMED] && !plan->is_node_by_node &&
-        rule_bound(plan->rule).is_exact && !rule_ops(plan->rule)->own_tries->compare_quotas)
+    if (try_is_plain_claim(plan))
         basis.taken_in_order = summary.victims[ZONE_CLAIMED];
     if (plan->has_shared_list)
         fit_class_add_victims(fit, NULL, summary.victims);

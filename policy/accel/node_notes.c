@@ -145,6 +145,8 @@ static inline bool is_victim(const struct node_occupant *occupant, const struct 
     kind_set kind = bit_of(occupant->kind);
     bool is_inside = is_within(occupant, quota);
 
+    if (filter->counted && is_within(occupant, filter->counted))
+        return false;
     if (is_victim_at_any_size(occupant, query))
         return true;
     if (!reach || occupant->quota_id == quota->quota_id ||

@@ -53,7 +53,14 @@ struct victim_filter {
     const struct standings *standings;
     uint64_t branches; /* a superset of the children that pass, from preemptible_branches_above */
     double standing;
+    /* Optional. A child of the query's quota, under which nobody is a victim. */
+    const struct quota_state *counted;
 };
+
+static inline bool filter_narrows(const struct victim_filter *filter)
+{
+    return filter->kinds || filter->counted;
+}
 
 /* What is gathered from the nodes that have a gain. */
 struct node_survey {

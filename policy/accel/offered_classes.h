@@ -35,6 +35,7 @@ static inline struct class_note *note_of_node(const struct treap_node *node)
 /* The offered classes of one quota and one size class. */
 struct class_list {
     struct class_group *first;
+    unsigned open_count; /* for class_reader.c: the groups that it has not ruled out */
     bool is_summed;
     bool has[2];                  /* by whether they are exempt */
     struct offer_summary sums[2]; /* likewise */

@@ -50,7 +50,8 @@ void watch_free(struct watch *watch)
 static int64_t count_slots(struct watch *watch, const struct victim_filter *filter, int64_t enough,
                            struct node_survey *survey)
 {
-    bool prunes = filter->kinds && ++watch->filtered_count % FILTERED_COUNTS_PER_PRUNING == 0;
+    bool prunes =
+        filter_narrows(filter) && ++watch->filtered_count % FILTERED_COUNTS_PER_PRUNING == 0;
     int64_t slots = 0;
 
     for (size_t i = watch->nodes.count; slots < enough && i-- > 0;) {
@@ -62,7 +63,7 @@ static int64_t count_slots(struct watch *watch, const struct victim_filter *filt
         if (gain > 0 && survey)
             node_note_survey(note, node, &watch->query, filter, survey);
         if (gain == 0 &&
-            (!filter->kinds || (prunes && watch_slots_on(watch, note, NO_FILTER) == 0))) {
+            (!filter_narrows(filter) || (prunes && watch_slots_on(watch, note, NO_FILTER) == 0))) {
             watch->has_node[node / 64] &= ~bit_of(node % 64);
             watch->nodes.items[i] = watch->nodes.items[--watch->nodes.count];
         }
@@ -75,9 +76,9 @@ int64_t watch_count(struct watch *watch, const struct victim_filter *filter, int
     uint64_t version = watch->query.quota->pool->version;
 
     if (watch->version != version || (watch->slots >= watch->enough && watch->slots < enough) ||
-        filter->kinds) {
+        filter_narrows(filter)) {
         watch->slots = count_slots(watch, filter, enough, NULL);
-        watch->version = filter->kinds ? 0 : version;
+        watch->version = filter_narrows(filter) ? 0 : version;
         watch->enough = enough;
     }
     return watch->slots;
