@@ -88,7 +88,6 @@ void accel_queue_changed(struct accel *accel, const struct pool_state *pool)
 
 void accel_allocation_changed(struct accel *accel, struct allocation *allocation)
 {
-    accel->index.clock++;
     preemptible_update(&accel->index, allocation);
     node_index_note_allocation(accel->nodes, allocation);
     if (accel->offered.pools[allocation->demand->pool].listed_count > 0)
@@ -100,7 +99,6 @@ void accel_capacity_changed(struct accel *accel, const struct change *change)
 {
     const struct quota_state *quota = cluster_resized_quota(accel->cluster, change);
 
-    accel->index.clock++;
     if (quota) {
         preemptible_update_path(&accel->index, quota);
         bound_tree_mark(&accel->tree, quota, ALL_SIZES);

@@ -18,11 +18,20 @@ struct quota_watches {
     uint64_t changed_sizes; /* as node_index_next_changed gives them */
 };
 
+/* Whether a node's gain may have risen, and for whom it has not. */
+struct node_change {
+    bool is_pending;
+    const struct quota_state *unaffected; /* with the quotas below it; or NULL */
+};
+
 struct pool_nodes {
     struct pool_notes notes;
-    VEC(uint32_t) pending;        /* the nodes whose gain may have risen */
-    uint32_t watches_by_size[32]; /* by the highest bit of their slot's GPUs */
-    uint64_t watched_sizes;       /* where that is not 0 */
+    struct node_change *changes; /* by node */
+    VEC(uint32_t) pending;
+    uint32_t watches_by_kind[KIND_COUNT]; /* how many take that kind for being over size */
+    kind_set borrowed_kinds;              /* where that is not 0 */
+    uint32_t watches_by_size[32];         /* by the highest bit of their slot's GPUs */
+    uint64_t watched_sizes;               /* where that is not 0 */
     /* How many more nodes are shown before all its watches are forgotten. Each ask adds some. */
     int64_t patience;
 };
@@ -58,8 +67,10 @@ struct node_index *node_index_create(const struct cluster *cluster,
 
         index->pools[id].notes =
             (struct pool_notes){.victims = victims, .state = &cluster->pools[id]};
-        if (node_count > 0)
-            index->pools[id].notes.of_node = memory_zeroed(node_count, sizeof(struct node_note));
+        if (node_count == 0)
+            continue;
+        index->pools[id].notes.of_node = memory_zeroed(node_count, sizeof(struct node_note));
+        index->pools[id].changes = memory_zeroed(node_count, sizeof(struct node_change));
     }
     return index;
 }
@@ -72,6 +83,7 @@ void node_index_destroy(struct node_index *index)
         for (uint32_t node = 0; node < pool->notes.state->config->node_count; node++)
             free(pool->notes.of_node[node].occupants.items);
         free(pool->notes.of_node);
+        free(pool->changes);
         free(pool->pending.items);
     }
     for (size_t id = 0; id < index->cluster->quotas.count; id++) {
@@ -86,11 +98,18 @@ void node_index_destroy(struct node_index *index)
     free(index);
 }
 
-static void make_pending(struct node_index *index, struct pool_nodes *pool, uint32_t node)
+static void make_pending(struct node_index *index, struct pool_nodes *pool, uint32_t node,
+                         const struct quota_state *unaffected)
 {
-    if (!pool->watched_sizes || pool->notes.of_node[node].is_pending)
+    if (!pool->watched_sizes)
         return;
-    pool->notes.of_node[node].is_pending = true;
+
+    struct node_change *change = &pool->changes[node];
+    if (change->is_pending) {
+        change->unaffected = change->unaffected == unaffected ? unaffected : NULL;
+        return;
+    }
+    *change = (struct node_change){true, unaffected};
     if (pool->pending.count == 0)
         vec_push(&index->pending_pools, pool);
     vec_push(&pool->pending, node);
@@ -99,8 +118,7 @@ static void make_pending(struct node_index *index, struct pool_nodes *pool, uint
 void node_index_note_node(struct node_index *index, uint32_t pool, uint32_t node)
 {
     index->pools[pool].notes.of_node[node].is_read = false;
-    index->pools[pool].notes.of_node[node].clock = index->victims->clock;
-    make_pending(index, &index->pools[pool], node);
+    make_pending(index, &index->pools[pool], node, NULL);
 }
 
 /* While nobody asks, or for a job on many nodes, it is cheaper to read the occupants again later.
@@ -130,7 +148,7 @@ static void report_change(struct node_index *index, struct watch *watch)
     own->changed_sizes |= bit_of(highest_bit((uint64_t)watch->query.slot.gpus));
 }
 
-static void note_watched_size(struct node_index *index, const struct watch *watch, int sign)
+static void count_watch(struct node_index *index, const struct watch *watch, int sign)
 {
     struct pool_nodes *pool = &index->pools[watch->query.quota->pool->id];
     unsigned size = highest_bit((uint64_t)watch->query.slot.gpus);
@@ -138,13 +156,18 @@ static void note_watched_size(struct node_index *index, const struct watch *watc
     pool->watches_by_size[size] += (uint32_t)sign;
     pool->watched_sizes &= ~bit_of(size);
     pool->watched_sizes |= pool->watches_by_size[size] > 0 ? bit_of(size) : 0;
+    for_each_bit (kind, watch->query.over_size_inside | watch->query.over_size_outside) {
+        pool->watches_by_kind[kind] += (uint32_t)sign;
+        pool->borrowed_kinds &= ~bit_of(kind);
+        pool->borrowed_kinds |= pool->watches_by_kind[kind] > 0 ? bit_of(kind) : 0;
+    }
 }
 
 static void forget(struct node_index *index, struct quota_watches *own, size_t place)
 {
     struct watch *watch = own->watches.items[place];
 
-    note_watched_size(index, watch, -1);
+    count_watch(index, watch, -1);
     index->recent[node_query_hash(&watch->query) >> (64 - RECENT_BITS)] = NULL;
     own->watches.items[place] = own->watches.items[--own->watches.count];
     watch_free(watch);
@@ -197,44 +220,38 @@ static void show_node(struct node_index *index, struct quota_watches *own,
     }
 }
 
-static const struct quota_state *reach_of(const struct node_occupant *occupant)
+/* The id of the highest quota within which some watch might take an occupant. A parent has a lower
+ * id than its children.
+ */
+static uint32_t reach_of(const struct pool_nodes *pool, const struct node_occupant *occupant)
 {
-    const struct quota_state *over_reach = occupant->owner->over_reach;
+    uint32_t is_spared = (uint32_t)(pool->borrowed_kinds >> occupant->kind & 1) - 1;
+    uint32_t over_reach = occupant->owner->over_reach_id | is_spared;
 
-    return over_reach && over_reach->depth < occupant->reach->depth ? over_reach : occupant->reach;
+    return over_reach < occupant->reach_id ? over_reach : occupant->reach_id;
 }
 
-static inline void show_once(struct node_index *index, struct quota_watches *own,
-                             const struct node_note *note, uint32_t node)
+/* Show a node to the watches of the quotas below the root on an occupant's path, as far up as it
+ * can be taken. `gpus` could be free for any quota.
+ */
+static void show_on_path(struct node_index *index, const struct pool_nodes *pool, uint32_t node,
+                         const struct node_occupant *occupant, int64_t gpus)
 {
-    int64_t gpus = note->free.gpus;
+    const struct quota_watches *reach = &index->quotas[reach_of(pool, occupant)];
+    struct quota_watches *first = &index->quotas[occupant->owner->quota->id], *own;
+    const struct quota_state *unaffected = pool->changes[node].unaffected;
 
-    if (own->least_gpus > note->free.gpus + note->held_gpus || own->visit == index->visit)
-        return;
-    own->visit = index->visit;
-    for (const struct quota_watches *top = own; top; top = top->parent)
-        gpus += top->reached_gpus;
-    if (gpus >= own->least_gpus)
-        show_node(index, own, note, node, gpus);
-}
-
-/* True if no watch could gain a slot here. A job that only its own quota can evict does not count
- * if that quota has no watch. A spot job always counts. */
-static bool is_of_no_use(const struct node_index *index, const struct pool_nodes *pool,
-                         const struct node_note *note)
-{
-    int64_t spare_gpus =
-        note->free.gpus + note->held_gpus - (int64_t)bit_of(lowest_bit(pool->watched_sizes));
-
-    for (size_t i = note->occupants.count; spare_gpus >= 0 && i-- > 0;) {
-        const struct node_occupant *occupant = &note->occupants.items[i];
-
-        if (occupant->kind != SPOT_KIND && !occupant->owner->over_reach &&
-            occupant->reach == occupant->owner->quota &&
-            index->quotas[occupant->reach->id].watches.count == 0)
-            spare_gpus -= occupant->held.gpus;
+    if (unaffected && occupant_is_within(occupant, unaffected))
+        first = index->quotas[unaffected->id].parent;
+    for (own = first; own->parent; own = own->parent)
+        gpus += own->reached_gpus;
+    for (own = first; own >= reach && own->parent; own = own->parent) {
+        if (gpus >= own->least_gpus && own->visit != index->visit) {
+            own->visit = index->visit;
+            show_node(index, own, &pool->notes.of_node[node], node, gpus);
+        }
+        gpus -= own->reached_gpus;
     }
-    return spare_gpus < 0;
 }
 
 /* Show a node to the watches of every quota within which one of its occupants can be taken. */
@@ -242,33 +259,28 @@ static void spread_node(struct node_index *index, const struct pool_nodes *pool,
 {
     const struct node_note *note = pool_note_of(&pool->notes, node);
     const struct node_occupant *first = note->occupants.items, *end = first + note->occupants.count;
+    struct quota_watches *root = &index->quotas[pool->notes.state->root->id];
 
-    if (is_of_no_use(index, pool, note))
-        return;
     for (const struct node_occupant *occupant = first; occupant < end; occupant++)
-        index->quotas[reach_of(occupant)->id].reached_gpus += occupant->held.gpus;
+        index->quotas[reach_of(pool, occupant)].reached_gpus += occupant->held.gpus;
+
+    int64_t gpus = note->free.gpus + root->reached_gpus;
     index->visit++;
-    show_once(index, &index->quotas[pool->notes.state->root->id], note, node);
-    for (const struct node_occupant *occupant = first; occupant < end; occupant++) {
-        const struct quota_watches *above = index->quotas[reach_of(occupant)->id].parent;
-
-        for (struct quota_watches *own = &index->quotas[occupant->owner->quota->id]; own != above;
-             own = own->parent)
-            show_once(index, own, note, node);
-    }
+    if (gpus >= root->least_gpus)
+        show_node(index, root, note, node, gpus);
     for (const struct node_occupant *occupant = first; occupant < end; occupant++)
-        index->quotas[reach_of(occupant)->id].reached_gpus = 0;
+        show_on_path(index, pool, node, occupant, gpus);
+    for (const struct node_occupant *occupant = first; occupant < end; occupant++)
+        index->quotas[reach_of(pool, occupant)].reached_gpus = 0;
 }
 
 void node_index_refresh(struct node_index *index)
 {
-    for (const struct quota_victims *victims;
-         (victims = preemptible_next_widened(index->victims));) {
-        struct pool_nodes *pool = &index->pools[victims->quota->pool->id];
+    for (struct widening widening; (widening = preemptible_next_widened(index->victims)).victims;) {
+        struct pool_nodes *pool = &index->pools[widening.victims->quota->pool->id];
 
-        if (pool->watched_sizes)
-            for_each_piece (piece, &victims->own, ALL_KINDS)
-                make_pending(index, pool, piece->node);
+        for_each_piece (piece, &widening.victims->own, pool->borrowed_kinds)
+            make_pending(index, pool, piece->node, widening.was);
     }
     while (index->pending_pools.count > 0) {
         struct pool_nodes *pool = index->pending_pools.items[--index->pending_pools.count];
@@ -276,7 +288,7 @@ void node_index_refresh(struct node_index *index)
         while (pool->pending.count > 0) {
             uint32_t node = pool->pending.items[--pool->pending.count];
 
-            pool->notes.of_node[node].is_pending = false;
+            pool->changes[node].is_pending = false;
             if (pool->watched_sizes && --pool->patience < 0) {
                 lose_all_patience(index, pool->notes.state->root);
                 pool->patience = PATIENCE_PER_ASK;
@@ -308,7 +320,7 @@ static struct watch *add_watch(struct node_index *index, const struct node_query
     watch->most_patience = 8 * PATIENCE_PER_ASK + 8 * (uint32_t)watch->nodes.count;
     vec_push(&own->watches, watch);
     own->least_gpus = min64(own->least_gpus, query->slot.gpus);
-    note_watched_size(index, watch, 1);
+    count_watch(index, watch, 1);
     return watch;
 }
 

@@ -11,8 +11,8 @@ static struct node_occupant occupant_of(const struct preemptible_index *victims,
     struct node_occupant occupant = {
         .owner = &victims->quotas[quota->id],
         .job = victims->jobs.items[allocation->id],
-        .allocation = allocation,
-        .reach = quota,
+        .allocation_id = allocation->id,
+        .reach_id = quota->id,
         .quota_id = quota->quota_id,
         .kind = allocation->attempt.is_spot ? SPOT_KIND : victims->jobs.items[allocation->id]->kind,
         .held.gpus =
@@ -21,7 +21,7 @@ static struct node_occupant occupant_of(const struct preemptible_index *victims,
 
     for (const struct quota_victims *top = occupant.owner->parent; top; top = top->parent)
         if (top->armed >> occupant.kind & 1)
-            occupant.reach = top->quota;
+            occupant.reach_id = top->quota->id;
     for (size_t i = 0; i < allocation->footprint.hosts.count; i++)
         if (allocation->footprint.hosts.items[i].node == node)
             host_add(&occupant.held.host, allocation->footprint.hosts.items[i].host, 1);
@@ -68,7 +68,7 @@ void node_note_update(struct node_note *note, const struct preemptible_index *vi
     size_t kept = 0;
 
     for (size_t i = 0; i < note->occupants.count; i++) {
-        if (note->occupants.items[i].allocation == allocation)
+        if (note->occupants.items[i].allocation_id == allocation->id)
             note->held_gpus -= note->occupants.items[i].held.gpus;
         else
             note->occupants.items[kept++] = note->occupants.items[i];
@@ -92,11 +92,6 @@ int64_t slots_in(const struct slot *room, const struct slot *slot)
     return slots;
 }
 
-static bool is_within(const struct node_occupant *occupant, const struct quota_state *quota)
-{
-    return quota->quota_id <= occupant->quota_id && occupant->quota_id < quota->quota_end;
-}
-
 static bool keeps_standing(const struct node_occupant *occupant, const struct quota_state *quota,
                            const struct victim_filter *filter)
 {
@@ -107,8 +102,8 @@ static bool keeps_standing(const struct node_occupant *occupant, const struct qu
     if (!(branch->branch_bit & filter->branches))
         return false;
 
-    int64_t change_mgpus =
-        quota_change_at_mgpus(occupant->owner->quota, -occupant->allocation->mgpus, branch->quota);
+    int64_t change_mgpus = quota_change_at_mgpus(occupant->owner->quota,
+                                                 -occupant->job->allocation->mgpus, branch->quota);
     return standing_at_most(filter->standings, branch->quota, change_mgpus) >= filter->standing;
 }
 
@@ -134,8 +129,9 @@ static inline bool is_victim_at_any_size(const struct node_occupant *occupant,
 
     if (occupant->kind == SPOT_KIND || occupant->quota_id == quota->quota_id)
         return occupant->kind == SPOT_KIND || query->own & kind;
-    return is_within(occupant, quota) ? query->inside & kind
-                                      : query->outside & kind && is_within(occupant, quota->parent);
+    return occupant_is_within(occupant, quota)
+               ? query->inside & kind
+               : query->outside & kind && occupant_is_within(occupant, quota->parent);
 }
 
 static inline bool is_victim(const struct node_occupant *occupant, const struct node_query *query,
@@ -143,9 +139,9 @@ static inline bool is_victim(const struct node_occupant *occupant, const struct 
 {
     const struct quota_state *quota = query->quota, *reach = occupant->owner->over_reach;
     kind_set kind = bit_of(occupant->kind);
-    bool is_inside = is_within(occupant, quota);
+    bool is_inside = occupant_is_within(occupant, quota);
 
-    if (filter->counted && is_within(occupant, filter->counted))
+    if (filter->counted && occupant_is_within(occupant, filter->counted))
         return false;
     if (is_victim_at_any_size(occupant, query))
         return true;
@@ -171,7 +167,7 @@ int64_t node_note_gain(const struct node_note *note, const struct node_query *qu
 
         if (is_victim(occupant, query, filter)) {
             host_add(&room.host, occupant->held.host, 1);
-            has_victim_inside |= is_within(occupant, query->quota);
+            has_victim_inside |= occupant_is_within(occupant, query->quota);
         } else if ((room.gpus -= occupant->held.gpus) < query->slot.gpus) {
             return 0;
         }
@@ -205,7 +201,7 @@ static const struct quota_state *least_borrower(const struct quota_state *borrow
 static void add_other_nodes(const struct node_occupant *victim, const struct node_query *query,
                             struct node_survey *survey)
 {
-    const struct footprint *footprint = &victim->allocation->footprint;
+    const struct footprint *footprint = &victim->job->allocation->footprint;
     const uint32_t *node_gpus = query->quota->pool->config->node_gpus;
 
     if (victim->job->survey == survey->id)
@@ -224,7 +220,7 @@ static void add_other_nodes(const struct node_occupant *victim, const struct nod
 
 /* A lower bound on the price. For the priority, take victims, lowest first, until enough GPUs are
  * free. For the GPUs, add up the victims that cannot be left out. */
-static void add_leads(const struct node_note *note, uint32_t node, const struct node_query *query,
+void node_note_survey(const struct node_note *note, uint32_t node, const struct node_query *query,
                       const struct victim_filter *filter, struct node_survey *survey)
 {
     int64_t lacking_gpus =
@@ -240,8 +236,8 @@ static void add_leads(const struct node_note *note, uint32_t node, const struct 
         if (victim_gpus < lacking_gpus)
             lead.least.top_priority = kind_priority(occupant->kind);
         victim_gpus += occupant->held.gpus;
-        least_mgpus = min64(least_mgpus, occupant->allocation->mgpus);
-        if (occupant->allocation->footprint.count > 1)
+        least_mgpus = min64(least_mgpus, occupant->job->allocation->mgpus);
+        if (occupant->job->allocation->footprint.count > 1)
             add_other_nodes(occupant, query, survey);
     }
     for (size_t i = 0; i < note->occupants.count; i++) {
@@ -251,19 +247,9 @@ static void add_leads(const struct node_note *note, uint32_t node, const struct 
             !is_victim(occupant, query, filter))
             continue;
         lead.borrower = least_borrower(lead.borrower, occupant, query);
-        if (occupant->allocation->footprint.count == 1)
-            lead.least.mgpus += occupant->allocation->mgpus;
+        if (occupant->job->allocation->footprint.count == 1)
+            lead.least.mgpus += occupant->job->allocation->mgpus;
     }
     lead.least.mgpus = max64(lead.least.mgpus, least_mgpus);
     vec_push(survey->leads, lead);
-}
-
-void node_note_survey(const struct node_note *note, uint32_t node, const struct node_query *query,
-                      const struct victim_filter *filter, struct node_survey *survey)
-{
-    survey->node_count++;
-    if (note->clock > survey->newest_clock)
-        survey->newest_clock = note->clock;
-    if (survey->leads)
-        add_leads(note, node, query, filter, survey);
 }

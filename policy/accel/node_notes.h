@@ -13,22 +13,26 @@
 struct node_occupant {
     const struct quota_victims *owner;
     struct preemptible_job *job;
-    const struct allocation *allocation;
-    /* The highest quota within which it can be taken even if it is not over size. */
-    const struct quota_state *reach;
-    uint32_t quota_id, kind;
     struct slot held;
+    /* The id of the highest quota within which it can be taken even if it is not over size. */
+    uint32_t reach_id;
+    uint32_t quota_id, kind;
+    uint32_t allocation_id;
 };
+
+static inline bool occupant_is_within(const struct node_occupant *occupant,
+                                      const struct quota_state *quota)
+{
+    return occupant->quota_id - quota->quota_id < quota->quota_end - quota->quota_id;
+}
 
 /* All zeroes is a note that has yet to be read. */
 struct node_note {
     VEC(struct node_occupant) occupants; /* lowest priority first */
     struct slot free;
     int64_t held_gpus;  /* by all the occupants */
-    uint64_t clock;     /* the index's, at its last change */
     bool has_occupants; /* they are up to date */
     bool is_read;       /* so is all the rest. Clear it when the node changes */
-    bool is_pending;    /* for node_index.c */
 };
 
 /* Whom some offers could evict, seen from one quota on their path. */
@@ -64,10 +68,8 @@ static inline bool filter_narrows(const struct victim_filter *filter)
 
 /* What is gathered from the nodes that have a gain. */
 struct node_survey {
-    size_t node_count;
-    uint64_t newest_clock; /* of the last change to any of them */
-    node_leads *leads;     /* or NULL */
-    uint64_t id;           /* with `leads`: a number that no other survey has */
+    node_leads *leads;
+    uint64_t id; /* a number that no other survey has */
 };
 
 /* The notes of one pool. */

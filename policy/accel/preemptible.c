@@ -26,6 +26,7 @@ static void add_quota(struct preemptible_index *index, const struct quota_state 
     victims->quota = quota;
     victims->victim_standing = NAN;
     victims->branch_bit = 1;
+    victims->over_reach_id = NO_ID;
     if (quota->next_sibling) /* it was made before this one */
         victims->branch_bit = bit_of(
             (uint64_t)min64(63, 1 + lowest_bit(index->quotas[quota->next_sibling->id].branch_bit)));
@@ -111,9 +112,6 @@ void preemptible_update_path(struct preemptible_index *index, const struct quota
     for (struct quota_victims *victims = &index->quotas[quota->id]; victims->parent;
          victims = victims->parent) {
         victims->victim_standing = NAN;
-        if (!victims->is_over_size && !quota_is_over_size(victims->quota))
-            continue;
-        victims->parent->borrowers_clock = index->clock;
         if (victims->is_over_size != quota_is_over_size(victims->quota))
             flip_over_size(index, victims);
     }
@@ -143,17 +141,18 @@ static void update_reach(struct preemptible_index *index, struct quota_victims *
     while (top->is_over_size)
         top = top->parent;
     victims->over_reach = top == victims ? NULL : top->quota;
+    victims->over_reach_id = top == victims ? NO_ID : top->quota->id;
     if (victims->over_reach == was)
         return;
     if (victims->over_reach && (!was || victims->over_reach->depth < was->depth))
-        vec_push(&index->widened, victims);
+        vec_push(&index->widened, (struct widening){victims, was ? was : victims->quota});
     for (const struct quota_state *child = victims->quota->first_child; child;
          child = child->next_sibling)
         if (index->quotas[child->id].is_over_size)
             update_reach(index, &index->quotas[child->id]);
 }
 
-const struct quota_victims *preemptible_next_widened(struct preemptible_index *index)
+struct widening preemptible_next_widened(struct preemptible_index *index)
 {
     while (index->flipped.count > 0) {
         struct quota_victims *victims = index->flipped.items[--index->flipped.count];
@@ -161,7 +160,8 @@ const struct quota_victims *preemptible_next_widened(struct preemptible_index *i
         victims->is_flipped = false;
         update_reach(index, victims);
     }
-    return index->widened.count > 0 ? index->widened.items[--index->widened.count] : NULL;
+    return index->widened.count > 0 ? index->widened.items[--index->widened.count]
+                                    : (struct widening){0};
 }
 
 /* A job is nearly always the youngest of its kind when it becomes preemptible. */

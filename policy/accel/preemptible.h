@@ -48,8 +48,8 @@ struct quota_victims {
      * itself. Only preemptible_next_widened brings this up to date.
      */
     const struct quota_state *over_reach;
-    uint64_t borrowers_clock; /* of the last change under a child that is or was over size */
-    kind_set armed;           /* whom a rule of its own or of a child can take anywhere below it */
+    uint32_t over_reach_id; /* its id, or NO_ID */
+    kind_set armed;         /* whom a rule of its own or of a child can take anywhere below it */
     uint64_t branch_bit; /* its place among its siblings; the 64th and later share the last bit */
     double victim_standing; /* victim_standing_at_most, or NAN until that is next asked */
     struct preemptible_jobs own;
@@ -67,13 +67,19 @@ struct pool_victims {
     struct preemptible_jobs spot;
 };
 
+/* A quota whose `over_reach` has risen. Nothing has changed for the quotas within `was`. */
+struct widening {
+    const struct quota_victims *victims;
+    const struct quota_state *was;
+};
+
 struct preemptible_index {
     const struct standings *standings;  /* or NULL */
     struct quota_victims *quotas;       /* by the id of the quota's state */
     struct pool_victims *pools;         /* by pool */
     VEC(struct preemptible_job *) jobs; /* by the allocation's id */
-    VEC(struct quota_victims *) flipped, widened;
-    uint64_t clock; /* rises with every change of an allocation, a quota or a node */
+    VEC(struct quota_victims *) flipped;
+    VEC(struct widening) widened;
     struct arena arena;
 };
 
@@ -104,7 +110,7 @@ static inline bool preemptible_has(const struct preemptible_index *index,
 uint64_t preemptible_branches_above(const struct preemptible_index *index,
                                     const struct quota_state *quota, double standing);
 
-/* A quota whose `over_reach` has risen since this was last called, or NULL. */
-const struct quota_victims *preemptible_next_widened(struct preemptible_index *index);
+/* The next widening since this was last called. Its `victims` is NULL if there is none. */
+struct widening preemptible_next_widened(struct preemptible_index *index);
 
 #endif
