@@ -97,8 +97,10 @@ int64_t placement_count_workers(struct placement *placement, const struct demand
 
         return fits ? gang->workers + (gang->rest_mgpus > 0) : 0;
     }
-    if (gang->worker_mgpus >= GPU_MGPUS && !placement_counts_host(placement, demand)) {
-        int64_t slots = placement->kind->free_slots(placement, gang->worker_mgpus / GPU_MGPUS);
+    if (gang->worker_mgpus >= GPU_MGPUS) {
+        int64_t slots = placement_free_slots(placement, gang->worker_mgpus / GPU_MGPUS,
+                                             host_of_worker(placement, demand, gang->worker_mgpus),
+                                             gang->workers);
 
         if (slots < gang->workers || !gang->rest_mgpus)
             return min64(slots, gang->workers);

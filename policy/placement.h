@@ -44,6 +44,9 @@ struct placement_kind {
      */
     uint32_t (*free_gpus)(const struct placement *placement, uint32_t node);
     int64_t (*free_slots)(const struct placement *placement, int64_t gpus);
+    /* How many of those also have `host` free. The count may stop at `enough`. Only for nodes. */
+    int64_t (*free_slots_with)(struct placement *placement, int64_t gpus, struct host host,
+                               int64_t enough);
 };
 
 struct placement *flat_placement_create(void);
@@ -58,6 +61,14 @@ static inline bool placement_fits_gpus(struct placement *placement, const struct
 {
     return demand->mgpus <= placement->free_mgpus &&
            placement->kind->fits(placement, &demand->gang);
+}
+
+/* How many slots are free, each with `host`. The count may stop at `enough`. */
+static inline int64_t placement_free_slots(struct placement *placement, int64_t gpus,
+                                           struct host host, int64_t enough)
+{
+    return host_is_empty(host) ? placement->kind->free_slots(placement, gpus)
+                               : placement->kind->free_slots_with(placement, gpus, host, enough);
 }
 
 /* How many of a gang's workers can be placed one by one, up to the first that cannot. In a flat

@@ -14,7 +14,7 @@
 
 /* With `has_hold_backs`, one waiting job can decide whether another may start. */
 struct accel *accel_create(const struct scheduling *scheduling, struct acceleration *acceleration,
-                           bool has_hold_backs);
+                           const struct instances *limits, bool has_hold_backs);
 void accel_destroy(struct accel *accel);
 
 /* Tell them of every change. */
@@ -50,6 +50,9 @@ bool accel_class_is_bounded(const struct accel *accel, const struct equivalence_
 void accel_class_has_no_room(struct accel *accel, const struct equivalence_class *job_class);
 bool accel_class_is_known_to_fail(const struct accel *accel,
                                   const struct equivalence_class *job_class);
+/* True only if it fits with nobody evicted. */
+bool accel_class_is_known_to_fit(const struct accel *accel,
+                                 const struct equivalence_class *job_class);
 
 /* The rest is for a search for victims on behalf of a bounded class. */
 

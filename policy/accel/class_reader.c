@@ -22,6 +22,20 @@ void class_reader_add_unfiltered(struct class_reader *reader, struct class_note 
     add_lead(reader, rank, (struct lead){.note = note});
 }
 
+/* Where CPUs and memory count, it takes long to find a node, so each shape is asked about once. */
+static bool fits_now(struct class_reader *reader, const struct job_key *key, uint64_t version)
+{
+    if (fit_blocking_step(key).quota ||
+        !placement_fits_gpus(key->quota->pool->placement, key->demand))
+        return false;
+
+    struct placed_shape *shape =
+        &reader->shapes[(uintptr_t)key->demand * HASH_MULTIPLIER >> (64 - SHAPE_BITS)];
+    if (shape->demand != key->demand || shape->version != version)
+        *shape = (struct placed_shape){key->demand, version, fit_can_be_placed(key)};
+    return shape->can_be_placed;
+}
+
 /* The bound of a fit class is worked out once for each version of its pool. */
 static bool may_start(struct class_reader *reader, struct fit_class *fit, bool is_listed)
 {
@@ -32,6 +46,10 @@ static bool may_start(struct class_reader *reader, struct fit_class *fit, bool i
 
     if (fit->failed_version == version || fit->passed_version == version)
         return fit->failed_version != version;
+    if (fits_now(reader, fit->key, version)) {
+        fit->passed_version = fit->fitting_version = version;
+        return true;
+    }
     basis.size = &fit->size;
     basis.is_asked_once = !is_listed;
     if (!fit_bound_begin(&bound, &basis, own, &fit->summary, fit->key->is_exempt) ||

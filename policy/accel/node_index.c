@@ -211,7 +211,7 @@ static void show_node(struct node_index *index, struct quota_watches *own,
             continue;
         if (!watch->has_too_few) {
             watch_add_node(watch, node);
-        } else if (watch_slots_on(watch, note, NO_FILTER) > 0) {
+        } else if (node_note_gain(note, &watch->query, NO_FILTER) > 0) {
             watch_add_node(watch, node);
             report_change(index, watch);
         }
@@ -310,12 +310,10 @@ const struct quota_state *node_index_next_changed(struct node_index *index, uint
     return quota;
 }
 
-static struct watch *add_watch(struct node_index *index, const struct node_query *query,
-                               bool counts_free)
+static struct watch *add_watch(struct node_index *index, const struct node_query *query)
 {
     struct quota_watches *own = &index->quotas[query->quota->id];
-    struct watch *watch =
-        watch_make(&index->pools[query->quota->pool->id].notes, query, counts_free);
+    struct watch *watch = watch_make(&index->pools[query->quota->pool->id].notes, query);
 
     watch->most_patience = 8 * PATIENCE_PER_ASK + 8 * (uint32_t)watch->nodes.count;
     vec_push(&own->watches, watch);
@@ -325,54 +323,41 @@ static struct watch *add_watch(struct node_index *index, const struct node_query
 }
 
 /* NULL if there is none. */
-static inline struct watch *find_watch(struct node_index *index, const struct node_query *query,
-                                       bool counts_free)
+static inline struct watch *find_watch(struct node_index *index, const struct node_query *query)
 {
     const struct quota_watches *own = &index->quotas[query->quota->id];
     struct watch **recent = &index->recent[node_query_hash(query) >> (64 - RECENT_BITS)];
 
-    if (*recent && watch_is_of(*recent, query, counts_free))
+    if (*recent && watch_is_of(*recent, query))
         return *recent;
     for (size_t i = 0; i < own->watches.count; i++)
-        if (watch_is_of(own->watches.items[i], query, counts_free))
+        if (watch_is_of(own->watches.items[i], query))
             return *recent = own->watches.items[i];
     return NULL;
 }
 
 bool node_index_knows(struct node_index *index, const struct node_query *query)
 {
-    return find_watch(index, query, false) != NULL;
+    return find_watch(index, query) != NULL;
 }
 
-static inline struct watch *watch_of(struct node_index *index, const struct node_query *query,
-                                     bool counts_free)
+static inline struct watch *watch_of(struct node_index *index, const struct node_query *query)
 {
-    struct watch *watch = find_watch(index, query, counts_free);
+    struct watch *watch = find_watch(index, query);
     struct pool_nodes *pool = &index->pools[query->quota->pool->id];
 
     if (!watch)
-        watch = add_watch(index, query, counts_free);
+        watch = add_watch(index, query);
     pool->patience = min64(pool->patience + PATIENCE_PER_ASK,
                            4 * (int64_t)pool->notes.state->config->node_count);
     watch->patience = (uint32_t)min64(watch->patience + PATIENCE_PER_ASK, watch->most_patience);
     return watch;
 }
 
-int64_t node_index_free_slots(struct node_index *index, const struct pool_state *pool,
-                              struct slot slot, int64_t enough)
-{
-    int64_t slots = pool->placement->kind->free_slots(pool->placement, slot.gpus);
-    struct node_query query = {.quota = pool->root, .slot = slot};
-
-    if (slots == 0 || host_is_empty(slot.host))
-        return slots;
-    return watch_count(watch_of(index, &query, true), NO_FILTER, enough);
-}
-
 int64_t node_index_count(struct node_index *index, const struct node_query *query,
                          const struct victim_filter *filter, int64_t enough, bool is_kept)
 {
-    struct watch *watch = watch_of(index, query, false);
+    struct watch *watch = watch_of(index, query);
     int64_t slots = watch_count(watch, filter, enough);
 
     watch->has_too_few |= is_kept && slots < enough;
@@ -383,9 +368,8 @@ void node_index_survey(struct node_index *index, const struct node_query *query,
                        const struct victim_filter *filter, struct node_survey *survey)
 {
     bool is_known = node_index_knows(index, query);
-    struct watch *watch =
-        is_known ? watch_of(index, query, false)
-                 : watch_make(&index->pools[query->quota->pool->id].notes, query, false);
+    struct watch *watch = is_known ? watch_of(index, query)
+                                   : watch_make(&index->pools[query->quota->pool->id].notes, query);
 
     watch_survey(watch, filter, survey);
     if (!is_known)

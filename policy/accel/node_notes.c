@@ -79,17 +79,13 @@ void node_note_update(struct node_note *note, const struct preemptible_index *vi
             add_occupant(note, occupant_of(victims, allocation, footprint->items[i].units, node));
 }
 
-int64_t slots_in(const struct slot *room, const struct slot *slot)
+static int64_t slots_in(const struct slot *room, const struct slot *slot)
 {
     if (room->gpus < slot->gpus || !host_fits(slot->host, room->host))
         return 0;
 
     int64_t slots = room->gpus < 2 * slot->gpus ? 1 : (uint32_t)room->gpus / (uint32_t)slot->gpus;
-    if (slots > 1 && slot->host.microcpus)
-        slots = min64(slots, room->host.microcpus / slot->host.microcpus);
-    if (slots > 1 && slot->host.memory_bytes)
-        slots = min64(slots, room->host.memory_bytes / slot->host.memory_bytes);
-    return slots;
+    return host_count(slot->host, room->host, slots);
 }
 
 static bool keeps_standing(const struct node_occupant *occupant, const struct quota_state *quota,

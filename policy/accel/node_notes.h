@@ -93,9 +93,6 @@ static inline const struct node_note *pool_note_of(const struct pool_notes *note
 void node_note_update(struct node_note *note, const struct preemptible_index *victims,
                       const struct allocation *allocation, uint32_t node);
 
-/* How many slots fit in some room. */
-int64_t slots_in(const struct slot *room, const struct slot *slot);
-
 /* How many more slots the node would have. It is 0 if no victim runs in or below the query's quota,
  * since a quota above then counts that node.
  */

@@ -18,16 +18,14 @@ static void add_nodes_below(struct watch *watch, const struct quota_state *quota
     }
 }
 
-struct watch *watch_make(struct pool_notes *pool, const struct node_query *query, bool counts_free)
+struct watch *watch_make(struct pool_notes *pool, const struct node_query *query)
 {
     const struct quota_state *quota = query->quota;
     uint32_t node_count = quota->pool->config->node_count;
     struct watch *watch =
         memory_zeroed(1, sizeof *watch + (node_count / 64 + 1) * sizeof(uint64_t));
 
-    *watch = (struct watch){.query = *query, .pool = pool, .counts_free = counts_free};
-    for (uint32_t node = 0; counts_free && node < node_count; node++)
-        watch_add_node(watch, node);
+    *watch = (struct watch){.query = *query, .pool = pool};
     for_each_piece (piece, &pool->victims->pools[quota->pool->id].spot,
                     quota->parent ? 0 : ALL_KINDS)
         watch_add_node(watch, piece->node);
@@ -57,13 +55,13 @@ static int64_t count_slots(struct watch *watch, const struct victim_filter *filt
     for (size_t i = watch->nodes.count; slots < enough && i-- > 0;) {
         uint32_t node = watch->nodes.items[i];
         const struct node_note *note = pool_note_of(watch->pool, node);
-        int64_t gain = watch_slots_on(watch, note, filter);
+        int64_t gain = node_note_gain(note, &watch->query, filter);
 
         slots += gain;
         if (gain > 0 && survey)
             node_note_survey(note, node, &watch->query, filter, survey);
-        if (gain == 0 &&
-            (!filter_narrows(filter) || (prunes && watch_slots_on(watch, note, NO_FILTER) == 0))) {
+        if (gain == 0 && (!filter_narrows(filter) ||
+                          (prunes && node_note_gain(note, &watch->query, NO_FILTER) == 0))) {
             watch->has_node[node / 64] &= ~bit_of(node % 64);
             watch->nodes.items[i] = watch->nodes.items[--watch->nodes.count];
         }

@@ -9,7 +9,6 @@
 struct watch {
     struct node_query query;
     struct pool_notes *pool;
-    bool counts_free; /* it counts the slots that are free, and not those that can be gained */
     bool has_too_few; /* a kept count fell short, and no change has been reported since */
     /* How many more changed nodes it is shown before it is forgotten. Each ask adds some, up to
      * what it would cost to make the watch again.
@@ -26,7 +25,7 @@ struct watch {
 };
 
 /* It begins with every node that has one of the query's victims. */
-struct watch *watch_make(struct pool_notes *pool, const struct node_query *query, bool counts_free);
+struct watch *watch_make(struct pool_notes *pool, const struct node_query *query);
 void watch_free(struct watch *watch);
 
 static inline uint64_t node_query_hash(const struct node_query *query)
@@ -39,8 +38,7 @@ static inline uint64_t node_query_hash(const struct node_query *query)
            HASH_MULTIPLIER;
 }
 
-static inline bool watch_is_of(const struct watch *watch, const struct node_query *query,
-                               bool counts_free)
+static inline bool watch_is_of(const struct watch *watch, const struct node_query *query)
 {
     const struct node_query *own = &watch->query;
 
@@ -49,15 +47,7 @@ static inline bool watch_is_of(const struct watch *watch, const struct node_quer
            own->over_size_outside == query->over_size_outside &&
            own->slot.gpus == query->slot.gpus &&
            own->slot.host.microcpus == query->slot.host.microcpus &&
-           own->slot.host.memory_bytes == query->slot.host.memory_bytes &&
-           watch->counts_free == counts_free;
-}
-
-static inline int64_t watch_slots_on(const struct watch *watch, const struct node_note *note,
-                                     const struct victim_filter *filter)
-{
-    return watch->counts_free ? slots_in(&note->free, &watch->query.slot)
-                              : node_note_gain(note, &watch->query, filter);
+           own->slot.host.memory_bytes == query->slot.host.memory_bytes;
 }
 
 static inline void watch_add_node(struct watch *watch, uint32_t node)

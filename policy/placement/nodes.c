@@ -270,6 +270,28 @@ static void place_on_free(struct nodes *self, uint32_t node, int64_t gpus, int64
     }
 }
 
+static int64_t nodes_free_slots_with(struct placement *placement, int64_t gpus, struct host host,
+                                     int64_t enough)
+{
+    struct nodes *self = (struct nodes *)placement;
+    int64_t slots = 0;
+
+    if (gpus > self->most_free_gpus)
+        return 0;
+    list_changed(self);
+    for (uint64_t found = bitset_next(&self->by_free, key_of(self, gpus, 0)); found != BITSET_NONE;
+         found = bitset_next(&self->by_free, found + 1)) {
+        uint32_t node = (uint32_t)(found & (bit_of(self->shift) - 1));
+
+        if (host_fits(host, placement->free_hosts[node]))
+            slots += host_count(host, placement->free_hosts[node],
+                                self->nodes[node].free_gpus / (uint32_t)gpus);
+        if (slots >= enough)
+            break;
+    }
+    return slots;
+}
+
 static bool nodes_place(struct placement *placement, int64_t mgpus, struct host host,
                         struct footprint *footprint)
 {
@@ -341,6 +363,7 @@ struct placement *node_placement_create(const struct pool *pool)
         .destroy = nodes_destroy,
         .free_gpus = nodes_free_gpus,
         .free_slots = nodes_free_slots,
+        .free_slots_with = nodes_free_slots_with,
     };
     struct nodes *self = memory_zeroed(1, sizeof *self);
     uint32_t word_count = 0;

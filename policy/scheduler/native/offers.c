@@ -7,9 +7,8 @@ static bool ranks_before(const struct offers *offers, const struct offer *a, con
     return offers_compare(&offers->policies->scheduling, a, b) < 0;
 }
 
-static void push(struct offers *offers, struct queue_entry *entry)
+static void push(struct offers *offers, struct offer offer)
 {
-    struct offer offer = offer_of_entry(entry);
     size_t at = offers->heap.count;
 
     vec_push(&offers->heap, offer);
@@ -39,7 +38,7 @@ static void push_all_offered(struct offers *offers, const struct equivalence_cla
 {
     for (struct queue_entry *entry = class_first(job_class); entry && entry_is_offered(entry);
          entry = entry_next_in_class(entry))
-        push(offers, entry);
+        push(offers, offer_of_entry(entry));
 }
 
 void offers_open(struct offers *offers)
@@ -55,6 +54,24 @@ void offers_open(struct offers *offers)
         push_all_offered(offers, waiting->classes.items[id]);
 }
 
+/* Many offers that fit can be held back for one job. It is quicker to find that out than to rank
+ * them.
+ */
+static void push_unless_held_back(struct offers *offers, struct queue_entry *entry)
+{
+    static const struct victims nobody;
+    struct offer offer = offer_of_entry(entry);
+    struct verdict verdict = {VERDICT_HELD_BACK, NEVER_S};
+
+    if (offers->policies->has_hold_backs &&
+        accel_class_is_known_to_fit(offers->accel, entry->job_class))
+        verdict.end_s = policies_hold_back(offers->policies, &offer, &nobody, NULL);
+    if (verdict.end_s == NEVER_S)
+        push(offers, offer);
+    else
+        offers_note_refusal(offers, &offer, verdict);
+}
+
 /* Take from the accelerators every class that might rank before the best offer so far. */
 static void take_from_accel(struct offers *offers)
 {
@@ -67,7 +84,7 @@ static void take_from_accel(struct offers *offers)
         if (!job_class)
             return;
         if (accel_class_is_bounded(offers->accel, job_class))
-            push(offers, class_first(job_class));
+            push_unless_held_back(offers, class_first(job_class));
         else
             push_all_offered(offers, job_class);
     }
@@ -95,7 +112,7 @@ static void push_first_that_may_differ(struct offers *offers, struct queue_entry
         entry = foresight_first_ending_by(entry, offers->policies->scheduling.cluster->now_s,
                                           verdict.end_s);
     if (entry && entry_is_offered(entry))
-        push(offers, entry);
+        push(offers, offer_of_entry(entry));
 }
 
 static void push_rest_of_group(struct offers *offers, const struct equivalence_class *job_class,
