@@ -1,6 +1,7 @@
 #include "policy/foresight.h"
 
 #include "policy/fit.h"
+#include "policy/slot_forecast.h"
 #include "policy/what_if.h"
 
 #define LATEST_END_S (INT64_MAX >> JOB_ID_BITS) /* thousands of years; later ends tie with it */
@@ -37,6 +38,7 @@ struct foresight {
     enum foreseen_ends ends;
     struct endings *of_pool, *of_quota; /* a root has its pool's */
     VEC(ending_list) of_allocation;     /* by the allocation's id */
+    struct slot_forecast forecast;
     struct memo memos[1 << MEMO_BITS];
 };
 
@@ -61,6 +63,7 @@ void foresight_destroy(struct foresight *self)
         free(self->of_pool[id].unsorted.items);
     for (size_t id = 0; id < self->cluster->quotas.count; id++)
         free(self->of_quota[id].unsorted.items);
+    slot_forecast_free(&self->forecast);
     free(self->of_pool);
     free(self->of_quota);
     free(self);
@@ -186,20 +189,55 @@ static int64_t quotas_allow_s(struct foresight *self, const struct job_key *key,
     return at_s;
 }
 
-/* When the job can be placed, with `beside` placed first unless that is NULL. */
-static int64_t pool_allows_s(struct foresight *self, const struct job_key *key,
-                             const struct job_key *beside, int64_t latest_s)
+/* When the job can be placed. It may give up at any time after `latest_s`. */
+static int64_t placed_in_what_if_s(struct foresight *self, const struct job_key *key,
+                                   int64_t latest_s)
 {
-    size_t mark = what_if_begin(self->what_if);
     const struct treap_node *node = NULL;
     int64_t at_s = 0;
 
-    if (beside)
-        what_if_add(self->what_if, beside, PART_PLACEMENT);
     while (at_s <= latest_s && at_s != NEVER_S && !fit_can_be_placed(key)) {
         node = node ? treap_next(node) : first_ending(self, key->quota->pool->root);
         at_s = node ? end_allocation(self, node, PART_PLACEMENT) : NEVER_S;
     }
+    return at_s;
+}
+
+/* The same by a forecast, or NO_TIME_S if that cannot tell. */
+static int64_t placed_in_forecast_s(struct foresight *self, const struct job_key *key,
+                                    int64_t latest_s)
+{
+    const struct treap_node *node = NULL;
+    int64_t at_s = 0;
+
+    if (!slot_forecast_begin(&self->forecast, key->quota->pool, key->demand))
+        return NO_TIME_S;
+    while (at_s <= latest_s && self->forecast.lacking > 0) {
+        node = node ? treap_next(node) : first_ending(self, key->quota->pool->root);
+        if (!node)
+            return NEVER_S;
+
+        struct allocation *allocation = owner_of(node, struct ending, node)->allocation;
+        if (!(allocation->removed_parts & PART_PLACEMENT) &&
+            !slot_forecast_release(&self->forecast, allocation_counted(allocation)))
+            return NO_TIME_S;
+        at_s = (int64_t)(node->key >> JOB_ID_BITS);
+    }
+    return at_s;
+}
+
+/* The same with `beside` placed first, unless that is NULL. */
+static int64_t pool_allows_s(struct foresight *self, const struct job_key *key,
+                             const struct job_key *beside, int64_t latest_s)
+{
+    size_t mark = what_if_begin(self->what_if);
+
+    if (beside)
+        what_if_add(self->what_if, beside, PART_PLACEMENT);
+
+    int64_t at_s = placed_in_forecast_s(self, key, latest_s);
+    if (at_s == NO_TIME_S)
+        at_s = placed_in_what_if_s(self, key, latest_s);
     what_if_undo(self->what_if, mark);
     return at_s;
 }

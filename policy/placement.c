@@ -36,13 +36,6 @@ struct host demand_host_share(const struct demand *demand, int64_t mgpus)
                          (int64_t)((int128)demand->host.memory_bytes * mgpus / demand->mgpus)};
 }
 
-static struct host host_of_worker(const struct placement *placement, const struct demand *demand,
-                                  int64_t mgpus)
-{
-    return placement_counts_host(placement, demand) ? demand_host_share(demand, mgpus)
-                                                    : (struct host){0};
-}
-
 static bool place_worker(struct placement *placement, int64_t mgpus, struct host host,
                          struct footprint *footprint)
 {
@@ -69,14 +62,15 @@ static int64_t place_workers(struct placement *placement, const struct demand *d
     if (!placement->kind->place) /* a flat pool takes the job as a whole */
         gang = (struct gang){1, demand->mgpus, 0};
 
-    struct host host = host_of_worker(placement, demand, gang.worker_mgpus);
+    struct host host = placement_worker_host(placement, demand, gang.worker_mgpus);
     footprint->count = footprint->hosts.count = 0;
     footprint->mgpus = 0;
     while (placed < gang.workers && place_worker(placement, gang.worker_mgpus, host, footprint))
         placed++;
     if (placed == gang.workers && gang.rest_mgpus)
-        placed += place_worker(placement, gang.rest_mgpus,
-                               host_of_worker(placement, demand, gang.rest_mgpus), footprint);
+        placed +=
+            place_worker(placement, gang.rest_mgpus,
+                         placement_worker_host(placement, demand, gang.rest_mgpus), footprint);
     return placed;
 }
 
@@ -98,9 +92,9 @@ int64_t placement_count_workers(struct placement *placement, const struct demand
         return fits ? gang->workers + (gang->rest_mgpus > 0) : 0;
     }
     if (gang->worker_mgpus >= GPU_MGPUS) {
-        int64_t slots = placement_free_slots(placement, gang->worker_mgpus / GPU_MGPUS,
-                                             host_of_worker(placement, demand, gang->worker_mgpus),
-                                             gang->workers);
+        int64_t slots = placement_free_slots(
+            placement, gang->worker_mgpus / GPU_MGPUS,
+            placement_worker_host(placement, demand, gang->worker_mgpus), gang->workers);
 
         if (slots < gang->workers || !gang->rest_mgpus)
             return min64(slots, gang->workers);

@@ -93,6 +93,14 @@ static inline bool placement_fits(struct placement *placement, const struct dema
 /* A worker has its job's CPUs and memory in proportion to its GPUs, rounded down. */
 struct host demand_host_share(const struct demand *demand, int64_t mgpus);
 
+/* The same, or nothing if the pool does not count them. */
+static inline struct host placement_worker_host(const struct placement *placement,
+                                                const struct demand *demand, int64_t mgpus)
+{
+    return placement_counts_host(placement, demand) ? demand_host_share(demand, mgpus)
+                                                    : (struct host){0};
+}
+
 /* The size of a worker's slots. It is 0 for a worker of less than a GPU. */
 static inline int64_t placement_slot_gpus(const struct pool *pool, int64_t worker_mgpus)
 {

@@ -22,18 +22,16 @@ void class_reader_add_unfiltered(struct class_reader *reader, struct class_note 
     add_lead(reader, rank, (struct lead){.note = note});
 }
 
-/* Where CPUs and memory count, it takes long to find a node, so each shape is asked about once. */
-static bool fits_now(struct class_reader *reader, const struct job_key *key, uint64_t version)
+static bool fits_now(struct node_index *nodes, const struct fit_class *fit)
 {
-    if (fit_blocking_step(key).quota ||
-        !placement_fits_gpus(key->quota->pool->placement, key->demand))
-        return false;
+    const struct job_key *key = fit->key;
+    const struct size_class *size = &fit->size;
 
-    struct placed_shape *shape =
-        &reader->shapes[(uintptr_t)key->demand * HASH_MULTIPLIER >> (64 - SHAPE_BITS)];
-    if (shape->demand != key->demand || shape->version != version)
-        *shape = (struct placed_shape){key->demand, version, fit_can_be_placed(key)};
-    return shape->can_be_placed;
+    if (fit_blocking_step(key).quota ||
+        (size->slots > 0 &&
+         node_index_free_slots(nodes, key->quota->pool, size->slot, size->slots) < size->slots))
+        return false;
+    return (size->slots > 0 && size->is_one_worker) || fit_can_be_placed(key);
 }
 
 /* The bound of a fit class is worked out once for each version of its pool. */
@@ -46,7 +44,7 @@ static bool may_start(struct class_reader *reader, struct fit_class *fit, bool i
 
     if (fit->failed_version == version || fit->passed_version == version)
         return fit->failed_version != version;
-    if (fits_now(reader, fit->key, version)) {
+    if (fits_now(basis.nodes, fit)) {
         fit->passed_version = fit->fitting_version = version;
         return true;
     }

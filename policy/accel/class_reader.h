@@ -17,21 +17,12 @@ struct lead {
     bool is_filtered; /* the class is read only if its bound holds */
 };
 
-#define SHAPE_BITS 6
-
-struct placed_shape {
-    const struct demand *demand;
-    uint64_t version;
-    bool can_be_placed;
-};
-
 /* Zero it, and set `tree`. */
 struct class_reader {
     struct bound_tree *tree;
     uint64_t time_changes; /* how often time alone has changed a policy's answer */
     VEC(struct lead) leads;
     struct heap by_rank;
-    struct placed_shape shapes[1 << SHAPE_BITS]; /* by hash */
 };
 
 /* It rises whenever a class of the pool might find room where it found none, or the reverse. */

@@ -102,8 +102,7 @@ static bool pass_pool(struct fit_bound *bound, const struct bound_basis *basis,
          !may_be_placed(pool->placement, size, bound->mgpus)))
         return ruled_out_by(basis->acceleration, ACCEL_FIT_BOUND);
     if (bound->slots > 0)
-        bound->slots -=
-            placement_free_slots(pool->placement, size->slot.gpus, size->slot.host, bound->slots);
+        bound->slots -= node_index_free_slots(basis->nodes, pool, size->slot, bound->slots);
     if ((victims->has_any || spot_mgpus > 0) && (bound->slots > 0 || basis->survey))
         count_slots(bound, basis, root, victims);
     return bound->slots <= 0 || ruled_out_by(basis->acceleration, ACCEL_NODE_INDEX);

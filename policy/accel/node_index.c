@@ -4,6 +4,7 @@
 
 #define PATIENCE_PER_ASK 16
 #define RECENT_BITS 10
+#define FREE_COUNT_BITS 7
 #define FEW_PIECES 8
 
 struct quota_watches {
@@ -36,6 +37,13 @@ struct pool_nodes {
     int64_t patience;
 };
 
+struct free_count {
+    const struct pool_state *pool;
+    uint64_t version;
+    struct slot slot;
+    int64_t slots, enough;
+};
+
 struct node_index {
     const struct cluster *cluster;
     struct preemptible_index *victims;
@@ -44,7 +52,8 @@ struct node_index {
     VEC(struct pool_nodes *) pending_pools;
     VEC(const struct quota_state *) changed;
     uint64_t visit;
-    struct watch *recent[1 << RECENT_BITS]; /* by hash */
+    struct watch *recent[1 << RECENT_BITS];              /* by hash */
+    struct free_count free_counts[1 << FREE_COUNT_BITS]; /* likewise */
 };
 
 struct node_index *node_index_create(const struct cluster *cluster,
@@ -352,6 +361,24 @@ static inline struct watch *watch_of(struct node_index *index, const struct node
                            4 * (int64_t)pool->notes.state->config->node_count);
     watch->patience = (uint32_t)min64(watch->patience + PATIENCE_PER_ASK, watch->most_patience);
     return watch;
+}
+
+/* With CPUs or memory, the count passes over every node that lacks them. So it is remembered. */
+int64_t node_index_free_slots(struct node_index *index, const struct pool_state *pool,
+                              struct slot slot, int64_t enough)
+{
+    if (host_is_empty(slot.host))
+        return pool->placement->kind->free_slots(pool->placement, slot.gpus);
+
+    uint64_t hash =
+        (uint64_t)(slot.gpus + slot.host.microcpus + slot.host.memory_bytes) * HASH_MULTIPLIER;
+    struct free_count *last = &index->free_counts[hash >> (64 - FREE_COUNT_BITS)];
+    if (last->pool != pool || last->version != pool->version || !slot_equals(last->slot, slot) ||
+        (last->slots >= last->enough && last->slots < enough))
+        *last = (struct free_count){
+            pool, pool->version, slot,
+            placement_free_slots(pool->placement, slot.gpus, slot.host, enough), enough};
+    return last->slots;
 }
 
 int64_t node_index_count(struct node_index *index, const struct node_query *query,

@@ -27,6 +27,10 @@ void node_index_refresh(struct node_index *index);
  */
 const struct quota_state *node_index_next_changed(struct node_index *index, uint64_t *slot_sizes);
 
+/* How many slots are free as things are. The count may stop at `enough`. */
+int64_t node_index_free_slots(struct node_index *index, const struct pool_state *pool,
+                              struct slot slot, int64_t enough);
+
 /* How many slots a query could gain. Summed over the quotas of a job's path, that covers all its
  * victims. The count may stop at `enough`. With `is_kept`, the caller keeps the result.
  */

@@ -13,6 +13,12 @@ struct slot {
     struct host host;
 };
 
+static inline bool slot_equals(struct slot a, struct slot b)
+{
+    return a.gpus == b.gpus && a.host.microcpus == b.host.microcpus &&
+           a.host.memory_bytes == b.host.memory_bytes;
+}
+
 struct size_class {
     struct demand sample; /* one of its jobs, with nothing but GPUs */
     bool is_uniform;      /* all its jobs have that very gang */

@@ -45,9 +45,7 @@ static inline bool watch_is_of(const struct watch *watch, const struct node_quer
     return own->quota == query->quota && own->own == query->own && own->inside == query->inside &&
            own->over_size_inside == query->over_size_inside && own->outside == query->outside &&
            own->over_size_outside == query->over_size_outside &&
-           own->slot.gpus == query->slot.gpus &&
-           own->slot.host.microcpus == query->slot.host.microcpus &&
-           own->slot.host.memory_bytes == query->slot.host.memory_bytes;
+           slot_equals(own->slot, query->slot);
 }
 
 static inline void watch_add_node(struct watch *watch, uint32_t node)

@@ -18,12 +18,22 @@ static const struct param_spec params[] = {
                        .tries = "[off, 30m, 2h, 6h, 1d]"},
 };
 
-/* Starved classes that rank among themselves by their fixed ranks, whatever the state of the
- * cluster. */
+/* The starved offers of one quota that differ, for an order or a queue's rank, only in size and in
+ * fixed rank.
+ */
+struct starved_family {
+    struct treap groups; /* those that have classes, by size */
+    size_t place;        /* in its pool's `families`, while it has groups */
+};
+
+/* Those of one size. They rank among themselves by their fixed ranks, whatever the state of the
+ * cluster.
+ */
 struct starved_group {
-    struct job_key key; /* all that an order or a queue's rank reads, but for the priority */
+    struct job_key key;
     struct treap classes;
-    size_t place; /* in its pool's `groups`, while it has classes */
+    struct starved_family *family;
+    struct treap_node in_family;
 };
 
 struct starved_class {
@@ -34,7 +44,7 @@ struct starved_class {
 };
 
 struct pool_reservation {
-    VEC(struct starved_group *) groups; /* those that have classes */
+    VEC(struct starved_family *) families; /* those that have groups */
     /* The protected offer, whose `entry` may be NULL, and the moment at which it was found. */
     struct offer protected;
     uint64_t version;
@@ -45,7 +55,8 @@ struct reservations {
     struct foresight *foresight;
     struct pool_reservation *pools;
     VEC(struct starved_class *) classes; /* by id; NULL for one that has never been starved */
-    struct intern group_ids;
+    struct intern family_ids, group_ids;
+    VEC(struct starved_family *) families;
     VEC(struct starved_group *) groups;
     struct arena arena;
 };
@@ -66,9 +77,11 @@ static void destroy(struct policy_instance *self, struct record *record)
     struct reservations *all = self->state;
 
     for (uint32_t pool = 0; pool < record->scenario->pool_count; pool++)
-        free(all->pools[pool].groups.items);
+        free(all->pools[pool].families.items);
     foresight_destroy(all->foresight);
     free(all->classes.items);
+    intern_free(&all->family_ids);
+    free(all->families.items);
     intern_free(&all->group_ids);
     free(all->groups.items);
     arena_free(&all->arena);
@@ -89,6 +102,16 @@ static void allocation_changed(struct policy_instance *self, const struct alloca
     foresight_update(((struct reservations *)self->state)->foresight, allocation);
 }
 
+static struct starved_family *family_of(struct reservations *all, struct job_key key)
+{
+    key.mgpus = 0;
+
+    uint32_t id = intern_add(&all->family_ids, &key, sizeof key);
+    if (id == all->families.count)
+        vec_push(&all->families, arena_alloc(&all->arena, 1, sizeof(struct starved_family)));
+    return all->families.items[id];
+}
+
 static struct starved_group *group_of(struct reservations *all,
                                       const struct equivalence_class *job_class)
 {
@@ -99,8 +122,10 @@ static struct starved_group *group_of(struct reservations *all,
     uint32_t id = intern_add(&all->group_ids, &key, sizeof key);
 
     if (id == all->groups.count)
-        vec_push(&all->groups, arena_copy(&all->arena, &(struct starved_group){.key = key}, 1,
-                                          sizeof(struct starved_group)));
+        vec_push(&all->groups,
+                 arena_copy(&all->arena,
+                            &(struct starved_group){.key = key, .family = family_of(all, key)}, 1,
+                            sizeof(struct starved_group)));
     return all->groups.items[id];
 }
 
@@ -117,6 +142,28 @@ static struct starved_class *starved_class_of(struct reservations *all,
     return all->classes.items[job_class->id];
 }
 
+static void list_group(struct pool_reservation *pool, struct starved_group *group)
+{
+    struct starved_family *family = group->family;
+
+    if (!family->groups.root) {
+        family->place = pool->families.count;
+        vec_push(&pool->families, family);
+    }
+    treap_add(&family->groups, &group->in_family, (uint64_t)group->key.mgpus, 0);
+}
+
+static void unlist_group(struct pool_reservation *pool, struct starved_group *group)
+{
+    struct starved_family *family = group->family;
+
+    treap_remove(&family->groups, &group->in_family);
+    if (!family->groups.root) {
+        pool->families.items[family->place] = pool->families.items[--pool->families.count];
+        pool->families.items[family->place]->place = family->place;
+    }
+}
+
 static void class_changed(struct policy_instance *self, const struct equivalence_class *job_class)
 {
     struct reservations *all = self->state;
@@ -127,20 +174,16 @@ static void class_changed(struct policy_instance *self, const struct equivalence
 
     struct starved_class *starved = starved_class_of(all, job_class);
     struct starved_group *group = starved->group;
-    if (!group->classes.root) {
-        group->place = pool->groups.count;
-        vec_push(&pool->groups, group);
-    }
+    if (!group->classes.root)
+        list_group(pool, group);
     if (starved->is_listed)
         treap_remove(&group->classes, &starved->in_group);
     starved->is_listed = job_class->entry_count > 0;
     if (starved->is_listed)
         treap_add(&group->classes, &starved->in_group,
                   (uint64_t)entry_fixed_rank(class_first(job_class)), 0);
-    if (!group->classes.root) {
-        pool->groups.items[group->place] = pool->groups.items[--pool->groups.count];
-        pool->groups.items[group->place]->place = group->place;
-    }
+    if (!group->classes.root)
+        unlist_group(pool, group);
 }
 
 /* In a queue that itself holds jobs back for its first, only the first counts. */
@@ -171,33 +214,48 @@ static void challenge(struct policy_instance *self, const struct starved_group *
     }
 }
 
+/* The same for a family. A larger job is no further from its limit, and borrows in no fewer quotas.
+ */
+static void challenge_family(struct policy_instance *self, const struct starved_family *family,
+                             struct offer *best, int64_t *horizon)
+{
+    for (const struct treap_node *node = family->groups.first; node; node = treap_next(node)) {
+        const struct starved_group *group = owner_of(node, struct starved_group, in_family);
+        const struct job_key *key = &group->key;
+        const struct queue_entry *was = best->entry;
+
+        if (!key->is_exempt && key->quota->parent && key->mgpus > quota_room_mgpus(key->quota))
+            return;
+
+        int64_t level_rank = fit_borrowed_levels(key) * RANKS_PER_LEVEL;
+        if (level_rank > *horizon)
+            return;
+        if (level_rank + (int64_t)group->classes.first->key <= *horizon)
+            challenge(self, group, best);
+        if (best->entry != was)
+            *horizon = offer_horizon(self->scheduling, best);
+    }
+}
+
 /* The winner moves to the front of the list, since it often wins again. */
 static struct offer find_protected(struct policy_instance *self, struct pool_reservation *pool)
 {
+    struct starved_family **families = pool->families.items;
     struct offer best = {0};
     int64_t horizon = NO_HORIZON;
     size_t winner = 0;
 
-    for (size_t i = 0; i < pool->groups.count; i++) {
-        const struct starved_group *group = pool->groups.items[i];
-        const struct job_key *key = &group->key;
+    for (size_t i = 0; i < pool->families.count; i++) {
         const struct queue_entry *was = best.entry;
 
-        if ((!key->is_exempt && key->quota->parent && key->mgpus > quota_room_mgpus(key->quota)) ||
-            fit_borrowed_levels(key) * RANKS_PER_LEVEL + (int64_t)group->classes.first->key >
-                horizon)
-            continue;
-        challenge(self, group, &best);
-        if (best.entry != was) {
-            horizon = offer_horizon(self->scheduling, &best);
-            winner = i;
-        }
+        challenge_family(self, families[i], &best, &horizon);
+        winner = best.entry == was ? winner : i;
     }
     if (winner > 0) {
-        struct starved_group *first = pool->groups.items[0];
+        struct starved_family *first = families[0];
 
-        (pool->groups.items[0] = pool->groups.items[winner])->place = 0;
-        (pool->groups.items[winner] = first)->place = winner;
+        (families[0] = families[winner])->place = 0;
+        (families[winner] = first)->place = winner;
     }
     return best;
 }
