@@ -19,8 +19,6 @@ enum accelerator {
     ACCEL_INADMISSIBLE, /* a class was not tested again, since nothing had changed for it */
     ACCEL_VICTIM_INDEX, /* candidates were read from the index, and not from the whole pool */
     ACCEL_HOPELESS_TRY, /* a try was not made, since its candidates could not be enough */
-    ACCEL_FAILED_TRY,   /* the same, since it had failed and nothing that it reads had changed */
-    ACCEL_OUT_OF_ORDER, /* the same, since the borrowers' excess would be spent on other nodes */
     ACCEL_FEW_NODES,    /* a try node by node looked only at the nodes that it might win */
     ACCELERATOR_COUNT,
 };

@@ -313,17 +313,6 @@ static struct bound_basis basis_of(const struct accel *accel,
     return basis;
 }
 
-/* Would a try take nobody that a plain claim does not take? A higher claimant has fewer borrowers
- * outside it, and takes the same jobs from each of them.
- */
-static bool has_no_more_victims(const struct victim_try *plan, const struct victim_try *claim)
-{
-    if (plan->is_node_by_node || (plan->has_shared_list && !claim->has_shared_list))
-        return false;
-    return !plan->rule ||
-           (plan->rule == claim->rule && quota_state_contains(plan->claimant, claim->claimant));
-}
-
 bool accel_try_may_succeed(struct accel *accel, const struct equivalence_class *job_class,
                            const struct victim_try *plan)
 {
@@ -332,25 +321,9 @@ bool accel_try_may_succeed(struct accel *accel, const struct equivalence_class *
     bool has_candidates = plan->rule || accel_has_spot_jobs(accel, fit->key) ||
                           (plan->has_shared_list && fit_class_has_shared_victims(fit));
 
-    if (!has_candidates)
-        return ruled_out_by(accel->acceleration, ACCEL_HOPELESS_TRY);
-    if (fit->unplaced_version == version_of(accel, fit->key->quota->pool) &&
-        has_no_more_victims(plan, &fit->unplaced))
-        return ruled_out_by(accel->acceleration, ACCEL_FAILED_TRY);
     node_index_refresh(accel->nodes);
-    return fit_class_try_climbs(fit, basis, plan) ||
+    return (has_candidates && fit_class_try_climbs(fit, basis, plan)) ||
            ruled_out_by(accel->acceleration, ACCEL_HOPELESS_TRY);
-}
-
-void accel_try_could_not_place(struct accel *accel, const struct equivalence_class *job_class,
-                               const struct victim_try *plan)
-{
-    struct fit_class *fit = fit_of(accel, job_class);
-
-    if (try_is_plain_claim(plan)) {
-        fit->unplaced = *plan;
-        fit->unplaced_version = version_of(accel, fit->key->quota->pool);
-    }
 }
 
 void accel_read_spot_jobs(struct accel *accel, const struct job_key *key,

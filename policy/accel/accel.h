@@ -60,10 +60,6 @@ bool accel_class_is_known_to_fit(const struct accel *accel,
 bool accel_try_may_succeed(struct accel *accel, const struct equivalence_class *job_class,
                            const struct victim_try *plan);
 
-/* Such a try was made, and undone. The job could not be placed even with all its victims gone. */
-void accel_try_could_not_place(struct accel *accel, const struct equivalence_class *job_class,
-                               const struct victim_try *plan);
-
 bool accel_has_spot_jobs(const struct accel *accel, const struct job_key *key);
 
 /* Open a reader on a superset of the spot jobs that could help; or of the candidates of

@@ -115,10 +115,6 @@ static void add_own_classes(struct class_reader *reader, const struct quota_stat
     for (const struct class_group *group = list->first; group; group = group->next) {
         const struct job_key *key = group->fit->key;
 
-        if (!key->is_exempt && key->mgpus > quota_room_mgpus(quota) &&
-            !(group->fit->summary.victims[ZONE_OWN_QUOTA] |
-              group->fit->summary.victims[ZONE_BELOW]))
-            continue;
         add_lead(reader,
                  fit_borrowed_levels(key) * RANKS_PER_LEVEL + (int64_t)group->classes.first->key,
                  (struct lead){.note = note_of_node(group->classes.first), .is_filtered = true});

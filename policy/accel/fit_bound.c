@@ -111,8 +111,6 @@ static bool pass_pool(struct fit_bound *bound, const struct bound_basis *basis,
 static inline bool leave(struct fit_bound *bound, const struct bound_basis *basis,
                          const struct quota_state *quota, const struct level_victims *victims)
 {
-    const struct quota_victims *jobs = &basis->index->quotas[quota->id];
-
     if (!quota->parent)
         return pass_pool(bound, basis, quota, victims);
     if (victims->has_any && (bound->slots > 0 || basis->survey))
@@ -121,11 +119,6 @@ static inline bool leave(struct fit_bound *bound, const struct bound_basis *basi
         bound->standing = standing_at_least(basis->index->standings, quota,
                                             bound->need_mgpus - bound->kept_mgpus);
     pass_kept(bound, quota);
-    /* The parent's total will count this quota's jobs among those of the other borrowers. */
-    if (jobs->is_over_size)
-        add_victims(bound, 0,
-                    -usage_sum(&jobs->own.usage, bound->over_size) -
-                        usage_sum(&jobs->over_size, bound->over_size));
     return true;
 }
 

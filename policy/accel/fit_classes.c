@@ -93,6 +93,16 @@ void fit_class_add_victims(const struct fit_class *fit, const struct policy *rul
             kinds[rule_bound(&rules.items[i]).zone] |= fit->rule_kinds[i];
 }
 
+/* Does a try go through all the borrowers' jobs in `youngest` order, and take each that it can? */
+static bool is_plain_claim(const struct victim_try *plan)
+{
+    if (!plan->rule || plan->is_node_by_node || rule_ops(plan->rule)->own_tries->compare_quotas)
+        return false;
+
+    struct victim_bound bound = rule_bound(plan->rule);
+    return bound.zone == ZONE_CLAIMED && bound.is_exact;
+}
+
 bool fit_class_try_climbs(const struct fit_class *fit, struct bound_basis basis,
                           const struct victim_try *plan)
 {
@@ -107,7 +117,7 @@ bool fit_class_try_climbs(const struct fit_class *fit, struct bound_basis basis,
         fit_class_add_victims(fit, plan->rule, summary.victims);
     if (summary.victims[ZONE_CLAIMED])
         basis.claimant = plan->claimant;
-    if (try_is_plain_claim(plan))
+    if (is_plain_claim(plan))
         basis.taken_in_order = summary.victims[ZONE_CLAIMED];
     if (plan->has_shared_list)
         fit_class_add_victims(fit, NULL, summary.victims);

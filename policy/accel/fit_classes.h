@@ -16,11 +16,9 @@ struct fit_class {
     struct size_class size; /* of its own shape alone */
 
     /* Versions of its pool. */
-    uint64_t failed_version;   /* at which it last found no room */
-    uint64_t fitting_version;  /* at which it last fitted with nobody evicted */
-    uint64_t passed_version;   /* at which its bound last reached the pool */
-    uint64_t unplaced_version; /* at which the plain claim `unplaced` could not place the job */
-    struct victim_try unplaced;
+    uint64_t failed_version;  /* at which it last found no room */
+    uint64_t fitting_version; /* at which it last fitted with nobody evicted */
+    uint64_t passed_version;  /* at which its bound last reached the pool */
 };
 
 struct fit_classes {
@@ -48,16 +46,6 @@ static inline bool fit_class_has_shared_victims(const struct fit_class *fit)
     const kind_set *victims = fit->summary.victims;
 
     return victims[ZONE_OWN_QUOTA] | victims[ZONE_BELOW] | victims[ZONE_SIBLINGS];
-}
-
-/* Does a try go through all the borrowers' jobs in `youngest` order, and take each that it can? */
-static inline bool try_is_plain_claim(const struct victim_try *plan)
-{
-    if (!plan->rule || plan->is_node_by_node || rule_ops(plan->rule)->own_tries->compare_quotas)
-        return false;
-
-    struct victim_bound bound = rule_bound(plan->rule);
-    return bound.zone == ZONE_CLAIMED && bound.is_exact;
 }
 
 /* False if the fit bound shows that this try must fail. */

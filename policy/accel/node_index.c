@@ -3,7 +3,6 @@
 #include "policy/accel/watch.h"
 
 #define PATIENCE_PER_ASK 16
-#define RECENT_BITS 10
 #define FREE_COUNT_BITS 7
 #define FEW_PIECES 8
 
@@ -52,8 +51,7 @@ struct node_index {
     VEC(struct pool_nodes *) pending_pools;
     VEC(const struct quota_state *) changed;
     uint64_t visit;
-    struct watch *recent[1 << RECENT_BITS];              /* by hash */
-    struct free_count free_counts[1 << FREE_COUNT_BITS]; /* likewise */
+    struct free_count free_counts[1 << FREE_COUNT_BITS]; /* by hash */
 };
 
 struct node_index *node_index_create(const struct cluster *cluster,
@@ -177,7 +175,6 @@ static void forget(struct node_index *index, struct quota_watches *own, size_t p
     struct watch *watch = own->watches.items[place];
 
     count_watch(index, watch, -1);
-    index->recent[node_query_hash(&watch->query) >> (64 - RECENT_BITS)] = NULL;
     own->watches.items[place] = own->watches.items[--own->watches.count];
     watch_free(watch);
     own->least_gpus = INT64_MAX;
@@ -335,13 +332,10 @@ static struct watch *add_watch(struct node_index *index, const struct node_query
 static inline struct watch *find_watch(struct node_index *index, const struct node_query *query)
 {
     const struct quota_watches *own = &index->quotas[query->quota->id];
-    struct watch **recent = &index->recent[node_query_hash(query) >> (64 - RECENT_BITS)];
 
-    if (*recent && watch_is_of(*recent, query))
-        return *recent;
     for (size_t i = 0; i < own->watches.count; i++)
         if (watch_is_of(own->watches.items[i], query))
-            return *recent = own->watches.items[i];
+            return own->watches.items[i];
     return NULL;
 }
 
@@ -385,7 +379,7 @@ int64_t node_index_count(struct node_index *index, const struct node_query *quer
                          const struct victim_filter *filter, int64_t enough, bool is_kept)
 {
     struct watch *watch = watch_of(index, query);
-    int64_t slots = watch_count(watch, filter, enough);
+    int64_t slots = watch_count(watch, filter, enough, NULL);
 
     watch->has_too_few |= is_kept && slots < enough;
     return slots;
@@ -398,7 +392,7 @@ void node_index_survey(struct node_index *index, const struct node_query *query,
     struct watch *watch = is_known ? watch_of(index, query)
                                    : watch_make(&index->pools[query->quota->pool->id].notes, query);
 
-    watch_survey(watch, filter, survey);
+    watch_count(watch, filter, INT64_MAX, survey);
     if (!is_known)
         watch_free(watch);
 }

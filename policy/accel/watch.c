@@ -1,7 +1,5 @@
 #include "policy/accel/watch.h"
 
-#define FILTERED_COUNTS_PER_PRUNING 8
-
 /* Add the nodes of the candidates below a quota. The kinds in `over_size` count only in branches
  * that are over size. */
 static void add_nodes_below(struct watch *watch, const struct quota_state *quota,
@@ -41,15 +39,9 @@ void watch_free(struct watch *watch)
     free(watch);
 }
 
-/* Go through the nodes, newest first, until they have `enough`, and drop those that have no gain.
- * With a filter that takes a second look at each, so it is done only now and then. `survey` may be
- * NULL.
- */
-static int64_t count_slots(struct watch *watch, const struct victim_filter *filter, int64_t enough,
-                           struct node_survey *survey)
+int64_t watch_count(struct watch *watch, const struct victim_filter *filter, int64_t enough,
+                    struct node_survey *survey)
 {
-    bool prunes =
-        filter_narrows(filter) && ++watch->filtered_count % FILTERED_COUNTS_PER_PRUNING == 0;
     int64_t slots = 0;
 
     for (size_t i = watch->nodes.count; slots < enough && i-- > 0;) {
@@ -60,30 +52,11 @@ static int64_t count_slots(struct watch *watch, const struct victim_filter *filt
         slots += gain;
         if (gain > 0 && survey)
             node_note_survey(note, node, &watch->query, filter, survey);
-        if (gain == 0 && (!filter_narrows(filter) ||
-                          (prunes && node_note_gain(note, &watch->query, NO_FILTER) == 0))) {
+        if (gain == 0 &&
+            (!filter_narrows(filter) || node_note_gain(note, &watch->query, NO_FILTER) == 0)) {
             watch->has_node[node / 64] &= ~bit_of(node % 64);
             watch->nodes.items[i] = watch->nodes.items[--watch->nodes.count];
         }
     }
     return slots;
-}
-
-int64_t watch_count(struct watch *watch, const struct victim_filter *filter, int64_t enough)
-{
-    uint64_t version = watch->query.quota->pool->version;
-
-    if (watch->version != version || (watch->slots >= watch->enough && watch->slots < enough) ||
-        filter_narrows(filter)) {
-        watch->slots = count_slots(watch, filter, enough, NULL);
-        watch->version = filter_narrows(filter) ? 0 : version;
-        watch->enough = enough;
-    }
-    return watch->slots;
-}
-
-void watch_survey(struct watch *watch, const struct victim_filter *filter,
-                  struct node_survey *survey)
-{
-    count_slots(watch, filter, INT64_MAX, survey);
 }

@@ -14,13 +14,7 @@ struct watch {
      * what it would cost to make the watch again.
      */
     uint32_t patience, most_patience;
-    uint32_t filtered_count;
     VEC(uint32_t) nodes;
-
-    /* The last count, if it had no filter. It stays true until the pool's version rises. */
-    uint64_t version;
-    int64_t slots, enough;
-
     uint64_t has_node[]; /* a bit for each node of the pool */
 };
 
@@ -28,21 +22,12 @@ struct watch {
 struct watch *watch_make(struct pool_notes *pool, const struct node_query *query);
 void watch_free(struct watch *watch);
 
-static inline uint64_t node_query_hash(const struct node_query *query)
-{
-    uint64_t kinds = query->own + 3 * query->inside + 5 * query->over_size_inside +
-                     7 * query->over_size_outside + 9 * query->outside;
-
-    return ((kinds * HASH_MULTIPLIER >> 32) + (uintptr_t)query->quota +
-            (uint64_t)(query->slot.gpus + query->slot.host.microcpus)) *
-           HASH_MULTIPLIER;
-}
-
+/* The query is of the watch's own quota. */
 static inline bool watch_is_of(const struct watch *watch, const struct node_query *query)
 {
     const struct node_query *own = &watch->query;
 
-    return own->quota == query->quota && own->own == query->own && own->inside == query->inside &&
+    return own->own == query->own && own->inside == query->inside &&
            own->over_size_inside == query->over_size_inside && own->outside == query->outside &&
            own->over_size_outside == query->over_size_outside &&
            slot_equals(own->slot, query->slot);
@@ -55,9 +40,10 @@ static inline void watch_add_node(struct watch *watch, uint32_t node)
     watch->has_node[node / 64] |= bit_of(node % 64);
 }
 
-/* These two drop the nodes that they find to have no gain. The count may stop at `enough`. */
-int64_t watch_count(struct watch *watch, const struct victim_filter *filter, int64_t enough);
-void watch_survey(struct watch *watch, const struct victim_filter *filter,
-                  struct node_survey *survey);
+/* Go through the nodes, newest first, until they have `enough` slots, and drop those that have no
+ * gain even without the filter. With a survey, add to it each that has a gain.
+ */
+int64_t watch_count(struct watch *watch, const struct victim_filter *filter, int64_t enough,
+                    struct node_survey *survey);
 
 #endif

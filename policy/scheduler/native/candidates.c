@@ -2,8 +2,6 @@
 
 #include "model/usage.h"
 
-#define FEW_CANDIDATES 16 /* up to this many, an insertion sort is the fastest */
-
 static gpu_time cost_of(const struct list_request *request, const struct allocation *allocation)
 {
     const struct cluster *cluster = request->search->scheduling->cluster;
@@ -55,20 +53,9 @@ static void add(struct candidates *list, struct allocation *allocation)
 
 static void sort(struct candidates *list)
 {
-    struct candidate *items = list->sorted.items;
-
-    if (list->sorted.count > FEW_CANDIDATES) {
-        qsort_r(items, list->sorted.count, sizeof *items, compare_candidates, list);
-        return;
-    }
-    for (size_t i = 1; i < list->sorted.count; i++) {
-        struct candidate next = items[i];
-        size_t at = i;
-
-        for (; at > 0 && compare_candidates(&next, &items[at - 1], list) < 0; at--)
-            items[at] = items[at - 1];
-        items[at] = next;
-    }
+    if (list->sorted.count > 1)
+        qsort_r(list->sorted.items, list->sorted.count, sizeof *list->sorted.items,
+                compare_candidates, list);
 }
 
 static void add_if_listed(struct candidates *list, struct allocation *allocation)

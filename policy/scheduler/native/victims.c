@@ -54,14 +54,10 @@ static bool make_try(struct victim_search *self, struct victim_try plan, enum vi
 
     bool is_won = plan.is_node_by_node ? node_by_node_take_until_won(&trial, &self->nodes)
                                        : trial_take_until_won(&trial);
-    bool is_unplaced =
-        !is_won && trial.request.may_skip_work && !fit_can_be_placed(trial.search.key);
     if (is_won)
         trial_spare(&trial);
     is_won = is_won && keep_victims(self, plan.rule);
     what_if_undo(self->scheduling->what_if, mark);
-    if (is_unplaced && order == VICTIM_YOUNGEST)
-        accel_try_could_not_place(trial.request.accel, self->entry->job_class, &plan);
     return is_won;
 }
 
