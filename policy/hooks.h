@@ -23,11 +23,6 @@ struct policy_instance {
     void *state;                   /* its own */
 };
 
-struct instances {
-    struct policy_instance **items;
-    size_t count, room;
-};
-
 /* Where a job goes as it enters its queue in one pool. */
 struct queue_place {
     struct job_key key;

@@ -26,20 +26,10 @@ struct limit_ops {
     void (*class_changed)(struct policy_instance *self, const struct equivalence_class *job_class);
 
     hold_back_function *hold_back;
-    /* For the accelerators: the entry for which it now holds back offers in a pool, or NULL. Its
-     * answers then depend on no other waiting job. Without it, every pass asks about every offer.
-     */
-    const struct queue_entry *(*holds_back_for)(struct policy_instance *self,
-                                                const struct pool_state *pool);
 
     /* The scheduler has decided to start a job, and these are its victims. */
     void (*job_chosen)(struct policy_instance *self, const struct job_state *job,
                        const struct victims *victims);
 };
-
-static inline const struct limit_ops *limit_ops_of(const struct policy_instance *limit)
-{
-    return (const struct limit_ops *)limit->settings->spec;
-}
 
 #endif

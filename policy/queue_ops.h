@@ -30,9 +30,7 @@ struct queue_ops {
      * empty. The answer may depend only on the queue's classes and their first entries.
      */
     uint64_t (*last_offered)(const struct queue *queue);
-    /* Optional. Hold back an offer that could otherwise start. The answer may depend on no other
-     * waiting job than the first of the queue.
-     */
+    /* Optional. Hold back an offer that could otherwise start. */
     hold_back_function *hold_back;
     /* Optional. A term of the rank, between priority and submit time. It is 0 or more, and depends
      * only on the quota and the user. */

@@ -1,7 +1,6 @@
 #include "policy/accel/accel.h"
 
 #include "policy/accel/class_reader.h"
-#include "policy/accel/hold_backs.h"
 
 /* With more fresh classes than this, a pass is cheaper if they are all in the bound tree. */
 #define MOST_UNLISTED 24
@@ -19,7 +18,7 @@ struct accel {
     const struct cluster *cluster;
     struct waiting *waiting;
     struct acceleration *acceleration;
-    struct hold_backs *hold_backs; /* NULL if no policy holds offers back */
+    bool has_hold_backs;
     struct pool_note *pools;
     VEC(const struct pool_state *) changed_pools;
     struct preemptible_index index;
@@ -33,7 +32,7 @@ struct accel {
 };
 
 struct accel *accel_create(const struct scheduling *scheduling, struct acceleration *acceleration,
-                           const struct instances *limits, bool has_hold_backs)
+                           bool has_hold_backs)
 {
     struct cluster *cluster = scheduling->cluster;
     struct accel *accel = memory_zeroed(1, sizeof *accel);
@@ -41,7 +40,7 @@ struct accel *accel_create(const struct scheduling *scheduling, struct accelerat
     accel->cluster = cluster;
     accel->waiting = scheduling->waiting;
     accel->acceleration = acceleration;
-    accel->hold_backs = has_hold_backs ? hold_backs_create(cluster, limits) : NULL;
+    accel->has_hold_backs = has_hold_backs;
     accel->pools = memory_zeroed(cluster->scenario->pool_count, sizeof *accel->pools);
     accel->index = preemptible_make(scheduling);
     accel->nodes = node_index_create(cluster, &accel->index);
@@ -63,7 +62,6 @@ void accel_destroy(struct accel *accel)
         return;
     for (uint32_t pool = 0; pool < accel->cluster->scenario->pool_count; pool++)
         free(accel->pools[pool].fresh.items);
-    hold_backs_destroy(accel->hold_backs);
     class_reader_free(&accel->reader);
     bound_tree_free(&accel->tree);
     offered_classes_free(&accel->offered);
@@ -139,10 +137,7 @@ static void note_changed_class(struct accel *accel, struct equivalence_class *jo
     job_class->is_changed = false;
     if (note->is_listed || !is_ordinary)
         update_list(accel, note);
-    if (accel->hold_backs && !job_class->key.is_spot &&
-        hold_backs_queue_has_changed(accel->hold_backs, job_class))
-        accel->pools[pool->id].tested_version = 0;
-    if (!class_is_offered(job_class) && !accel->hold_backs)
+    if (!class_is_offered(job_class) && !accel->has_hold_backs)
         return;
     accel_queue_changed(accel, pool);
     if (is_ordinary && !note->is_fresh) {
@@ -172,11 +167,7 @@ static void open_pool(struct accel *accel, const struct pool_state *pool)
         own->tested_version = 0;
     }
 
-    if (accel->hold_backs && own->tested_version == version_of(accel, pool) &&
-        hold_backs_limits_have_changed(accel->hold_backs, pool))
-        own->tested_version = 0;
-
-    bool reads_tree = own->tested_version != version_of(accel, pool);
+    bool reads_tree = accel->has_hold_backs || own->tested_version != version_of(accel, pool);
     if (reads_tree && accel->offered.pools[pool->id].listed_count > 0)
         class_reader_add_pool(&accel->reader, pool);
     for (size_t i = own->fresh.count; i-- > 0;) {
@@ -244,8 +235,6 @@ void accel_nothing_started(struct accel *accel)
         const struct pool_state *pool = accel->changed_pools.items[--accel->changed_pools.count];
         struct pool_note *own = &accel->pools[pool->id];
 
-        if (accel->hold_backs && pool->is_open)
-            hold_backs_limits_have_changed(accel->hold_backs, pool);
         own->is_changed = false;
         own->tested_version = version_of(accel, pool);
         list_fresh_classes(accel, own);

@@ -14,7 +14,7 @@
 
 /* With `has_hold_backs`, one waiting job can decide whether another may start. */
 struct accel *accel_create(const struct scheduling *scheduling, struct acceleration *acceleration,
-                           const struct instances *limits, bool has_hold_backs);
+                           bool has_hold_backs);
 void accel_destroy(struct accel *accel);
 
 /* Tell them of every change. */

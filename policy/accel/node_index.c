@@ -18,16 +18,9 @@ struct quota_watches {
     uint64_t changed_sizes; /* as node_index_next_changed gives them */
 };
 
-/* Whether a node's gain may have risen, and for whom it has not. */
-struct node_change {
-    bool is_pending;
-    const struct quota_state *unaffected; /* with the quotas below it; or NULL */
-};
-
 struct pool_nodes {
     struct pool_notes notes;
-    struct node_change *changes; /* by node */
-    VEC(uint32_t) pending;
+    VEC(uint32_t) pending;                /* the nodes whose gain may have risen */
     uint32_t watches_by_kind[KIND_COUNT]; /* how many take that kind for being over size */
     kind_set borrowed_kinds;              /* where that is not 0 */
     uint32_t watches_by_size[32];         /* by the highest bit of their slot's GPUs */
@@ -74,10 +67,8 @@ struct node_index *node_index_create(const struct cluster *cluster,
 
         index->pools[id].notes =
             (struct pool_notes){.victims = victims, .state = &cluster->pools[id]};
-        if (node_count == 0)
-            continue;
-        index->pools[id].notes.of_node = memory_zeroed(node_count, sizeof(struct node_note));
-        index->pools[id].changes = memory_zeroed(node_count, sizeof(struct node_change));
+        if (node_count > 0)
+            index->pools[id].notes.of_node = memory_zeroed(node_count, sizeof(struct node_note));
     }
     return index;
 }
@@ -90,7 +81,6 @@ void node_index_destroy(struct node_index *index)
         for (uint32_t node = 0; node < pool->notes.state->config->node_count; node++)
             free(pool->notes.of_node[node].occupants.items);
         free(pool->notes.of_node);
-        free(pool->changes);
         free(pool->pending.items);
     }
     for (size_t id = 0; id < index->cluster->quotas.count; id++) {
@@ -105,18 +95,11 @@ void node_index_destroy(struct node_index *index)
     free(index);
 }
 
-static void make_pending(struct node_index *index, struct pool_nodes *pool, uint32_t node,
-                         const struct quota_state *unaffected)
+static void make_pending(struct node_index *index, struct pool_nodes *pool, uint32_t node)
 {
-    if (!pool->watched_sizes)
+    if (!pool->watched_sizes || pool->notes.of_node[node].is_pending)
         return;
-
-    struct node_change *change = &pool->changes[node];
-    if (change->is_pending) {
-        change->unaffected = change->unaffected == unaffected ? unaffected : NULL;
-        return;
-    }
-    *change = (struct node_change){true, unaffected};
+    pool->notes.of_node[node].is_pending = true;
     if (pool->pending.count == 0)
         vec_push(&index->pending_pools, pool);
     vec_push(&pool->pending, node);
@@ -125,7 +108,7 @@ static void make_pending(struct node_index *index, struct pool_nodes *pool, uint
 void node_index_note_node(struct node_index *index, uint32_t pool, uint32_t node)
 {
     index->pools[pool].notes.of_node[node].is_read = false;
-    make_pending(index, &index->pools[pool], node, NULL);
+    make_pending(index, &index->pools[pool], node);
 }
 
 /* While nobody asks, or for a job on many nodes, it is cheaper to read the occupants again later.
@@ -245,10 +228,7 @@ static void show_on_path(struct node_index *index, const struct pool_nodes *pool
 {
     const struct quota_watches *reach = &index->quotas[reach_of(pool, occupant)];
     struct quota_watches *first = &index->quotas[occupant->owner->quota->id], *own;
-    const struct quota_state *unaffected = pool->changes[node].unaffected;
 
-    if (unaffected && occupant_is_within(occupant, unaffected))
-        first = index->quotas[unaffected->id].parent;
     for (own = first; own->parent; own = own->parent)
         gpus += own->reached_gpus;
     for (own = first; own >= reach && own->parent; own = own->parent) {
@@ -282,11 +262,12 @@ static void spread_node(struct node_index *index, const struct pool_nodes *pool,
 
 void node_index_refresh(struct node_index *index)
 {
-    for (struct widening widening; (widening = preemptible_next_widened(index->victims)).victims;) {
-        struct pool_nodes *pool = &index->pools[widening.victims->quota->pool->id];
+    for (const struct quota_victims *victims;
+         (victims = preemptible_next_widened(index->victims));) {
+        struct pool_nodes *pool = &index->pools[victims->quota->pool->id];
 
-        for_each_piece (piece, &widening.victims->own, pool->borrowed_kinds)
-            make_pending(index, pool, piece->node, widening.was);
+        for_each_piece (piece, &victims->own, pool->borrowed_kinds)
+            make_pending(index, pool, piece->node);
     }
     while (index->pending_pools.count > 0) {
         struct pool_nodes *pool = index->pending_pools.items[--index->pending_pools.count];
@@ -294,7 +275,7 @@ void node_index_refresh(struct node_index *index)
         while (pool->pending.count > 0) {
             uint32_t node = pool->pending.items[--pool->pending.count];
 
-            pool->changes[node].is_pending = false;
+            pool->notes.of_node[node].is_pending = false;
             if (pool->watched_sizes && --pool->patience < 0) {
                 lose_all_patience(index, pool->notes.state->root);
                 pool->patience = PATIENCE_PER_ASK;

@@ -33,6 +33,7 @@ struct node_note {
     int64_t held_gpus;  /* by all the occupants */
     bool has_occupants; /* they are up to date */
     bool is_read;       /* so is all the rest. Clear it when the node changes */
+    bool is_pending;    /* for node_index.c */
 };
 
 /* Whom some offers could evict, seen from one quota on their path. */

@@ -145,14 +145,14 @@ static void update_reach(struct preemptible_index *index, struct quota_victims *
     if (victims->over_reach == was)
         return;
     if (victims->over_reach && (!was || victims->over_reach->depth < was->depth))
-        vec_push(&index->widened, (struct widening){victims, was ? was : victims->quota});
+        vec_push(&index->widened, victims);
     for (const struct quota_state *child = victims->quota->first_child; child;
          child = child->next_sibling)
         if (index->quotas[child->id].is_over_size)
             update_reach(index, &index->quotas[child->id]);
 }
 
-struct widening preemptible_next_widened(struct preemptible_index *index)
+const struct quota_victims *preemptible_next_widened(struct preemptible_index *index)
 {
     while (index->flipped.count > 0) {
         struct quota_victims *victims = index->flipped.items[--index->flipped.count];
@@ -160,8 +160,7 @@ struct widening preemptible_next_widened(struct preemptible_index *index)
         victims->is_flipped = false;
         update_reach(index, victims);
     }
-    return index->widened.count > 0 ? index->widened.items[--index->widened.count]
-                                    : (struct widening){0};
+    return index->widened.count > 0 ? index->widened.items[--index->widened.count] : NULL;
 }
 
 /* A job is nearly always the youngest of its kind when it becomes preemptible. */

@@ -67,19 +67,12 @@ struct pool_victims {
     struct preemptible_jobs spot;
 };
 
-/* A quota whose `over_reach` has risen. Nothing has changed for the quotas within `was`. */
-struct widening {
-    const struct quota_victims *victims;
-    const struct quota_state *was;
-};
-
 struct preemptible_index {
     const struct standings *standings;  /* or NULL */
     struct quota_victims *quotas;       /* by the id of the quota's state */
     struct pool_victims *pools;         /* by pool */
     VEC(struct preemptible_job *) jobs; /* by the allocation's id */
-    VEC(struct quota_victims *) flipped;
-    VEC(struct widening) widened;
+    VEC(struct quota_victims *) flipped, widened;
     struct arena arena;
 };
 
@@ -110,7 +103,7 @@ static inline bool preemptible_has(const struct preemptible_index *index,
 uint64_t preemptible_branches_above(const struct preemptible_index *index,
                                     const struct quota_state *quota, double standing);
 
-/* The next widening since this was last called. Its `victims` is NULL if there is none. */
-struct widening preemptible_next_widened(struct preemptible_index *index);
+/* A quota whose `over_reach` has risen since this was last called, or NULL. */
+const struct quota_victims *preemptible_next_widened(struct preemptible_index *index);
 
 #endif

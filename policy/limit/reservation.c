@@ -274,14 +274,6 @@ static const struct offer *protected_in(struct policy_instance *self,
     return pool->protected.entry ? &pool->protected : NULL;
 }
 
-static const struct queue_entry *holds_back_for(struct policy_instance *self,
-                                                const struct pool_state *pool)
-{
-    const struct offer *protected = protected_in(self, pool);
-
-    return protected ? protected->entry : NULL;
-}
-
 static bool is_free_of(const struct policy_instance *self, const struct offer *offer,
                        const struct offer *protected)
 {
@@ -327,5 +319,4 @@ const struct limit_ops reservation_limit = {
               .allocation_changed = allocation_changed},
     .class_changed = class_changed,
     .hold_back = hold_back,
-    .holds_back_for = holds_back_for,
 };

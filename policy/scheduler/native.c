@@ -256,8 +256,7 @@ static struct scheduler *create(struct cluster *cluster, struct acceleration *ac
     self->policies_due_s = NEVER_S;
     policies_start(policies, cluster);
     if (acceleration->mode != ACCEL_OFF)
-        self->accel = accel_create(&policies->scheduling, acceleration, &policies->limits,
-                                   policies->has_hold_backs);
+        self->accel = accel_create(&policies->scheduling, acceleration, policies->has_hold_backs);
     if (acceleration->mode == ACCEL_CHECK)
         self->audit = audit_create(policies, self->accel, acceleration, self->victim_order);
     self->enqueuer = enqueuer_make(policies, self->accel);

@@ -5,6 +5,11 @@
 #include "policy/queue.h"
 #include "policy/what_if.h"
 
+struct instances {
+    struct policy_instance **items;
+    size_t count, room;
+};
+
 struct policies {
     struct scheduling scheduling;
     struct what_if what_if;
@@ -31,5 +36,10 @@ bool policies_leave_out(const struct policies *policies, const struct equivalenc
 /* As hold_back_function, for the offer's queue and then for each limit. */
 int64_t policies_hold_back(const struct policies *policies, const struct offer *offer,
                            const struct victims *victims, struct wait *why);
+
+static inline const struct limit_ops *limit_ops_of(const struct policy_instance *limit)
+{
+    return (const struct limit_ops *)limit->settings->spec;
+}
 
 #endif
