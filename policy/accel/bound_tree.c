@@ -80,8 +80,8 @@ bool bound_tree_above(struct bound_tree *tree, const struct bound_node *node, un
     struct fit_bound own;
     basis.is_kept = quota->parent != NULL;
     if (!has_below || !fit_bound_cross(bound, &basis, quota))
-        return offered_classes_bound(tree->offered, &basis, quota, size_class, bound);
-    if (offered_classes_bound(tree->offered, &basis, quota, size_class, &own))
+        return offered_classes_bound(tree->offered, &basis, quota, size_class, 0, bound);
+    if (offered_classes_bound(tree->offered, &basis, quota, size_class, 0, &own))
         fit_bound_join(bound, &own);
     return true;
 }

@@ -102,6 +102,17 @@ static void add_children(struct class_reader *reader, struct lead lead)
     }
 }
 
+/* Might one of a quota's offers of a size class start, of those that need `slots` or more? */
+static bool larger_may_start(const struct class_reader *reader, const struct quota_state *quota,
+                             unsigned size_class, int64_t slots)
+{
+    struct bound_basis basis = bound_tree_basis(reader->tree, quota->pool, size_class);
+    struct fit_bound bound;
+
+    return offered_classes_bound(reader->tree->offered, &basis, quota, size_class, slots, &bound) &&
+           fit_bound_climb(&bound, &basis, quota->parent);
+}
+
 static void add_own_classes(struct class_reader *reader, const struct quota_state *quota,
                             unsigned size_class)
 {
@@ -111,12 +122,16 @@ static void add_own_classes(struct class_reader *reader, const struct quota_stat
         return;
 
     struct class_list *list = own->lists[size_class];
+    int64_t slots = list->first->fit->size.slots;
     list->open_count = 0;
     for (const struct class_group *group = list->first; group; group = group->next) {
-        const struct job_key *key = group->fit->key;
-
+        if (group->fit->size.slots > slots &&
+            !larger_may_start(reader, quota, size_class, group->fit->size.slots))
+            return;
+        slots = group->fit->size.slots;
         add_lead(reader,
-                 fit_borrowed_levels(key) * RANKS_PER_LEVEL + (int64_t)group->classes.first->key,
+                 fit_borrowed_levels(group->fit->key) * RANKS_PER_LEVEL +
+                     (int64_t)group->classes.first->key,
                  (struct lead){.note = note_of_node(group->classes.first), .is_filtered = true});
         list->open_count++;
     }

@@ -59,6 +59,8 @@ static struct class_group *group_of(struct offered_classes *offered, struct clas
 
 static void link_group(struct class_group **list, struct class_group *group)
 {
+    while (*list && (*list)->fit->size.slots < group->fit->size.slots)
+        list = &(*list)->next;
     group->next = *list;
     group->link = list;
     if (group->next)
@@ -146,9 +148,20 @@ static void sum_list(struct class_list *list)
     }
 }
 
+static bool begin_bound(struct fit_bound *bound, const struct bound_basis *basis,
+                        const struct quota_state *quota, const struct class_list *list,
+                        bool is_exempt, int64_t least_slots)
+{
+    struct offer_summary summary = list->sums[is_exempt];
+
+    summary.slots = max64(summary.slots, least_slots);
+    summary.mgpus = max64(summary.mgpus, least_slots * basis->size->slot.gpus * GPU_MGPUS);
+    return list->has[is_exempt] && fit_bound_begin(bound, basis, quota, &summary, is_exempt);
+}
+
 bool offered_classes_bound(struct offered_classes *offered, const struct bound_basis *basis,
                            const struct quota_state *quota, unsigned size_class,
-                           struct fit_bound *bound)
+                           int64_t least_slots, struct fit_bound *bound)
 {
     if (!(offered->quotas[quota->id].sizes >> size_class & 1))
         return false;
@@ -158,9 +171,8 @@ bool offered_classes_bound(struct offered_classes *offered, const struct bound_b
     if (!list->is_summed)
         sum_list(list);
 
-    bool has_any =
-        list->has[false] && fit_bound_begin(bound, basis, quota, &list->sums[false], false);
-    if (!list->has[true] || !fit_bound_begin(&exempt, basis, quota, &list->sums[true], true))
+    bool has_any = begin_bound(bound, basis, quota, list, false, least_slots);
+    if (!begin_bound(&exempt, basis, quota, list, true, least_slots))
         return has_any;
     if (has_any)
         fit_bound_join(bound, &exempt);

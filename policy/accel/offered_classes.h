@@ -34,8 +34,8 @@ static inline struct class_note *note_of_node(const struct treap_node *node)
 
 /* The offered classes of one quota and one size class. */
 struct class_list {
-    struct class_group *first;
-    unsigned open_count; /* for class_reader.c: the groups that it has not ruled out */
+    struct class_group *first; /* those that need the fewest slots come first */
+    unsigned open_count;       /* for class_reader.c: the groups that it has not ruled out */
     bool is_summed;
     bool has[2];                  /* by whether they are exempt */
     struct offer_summary sums[2]; /* likewise */
@@ -84,9 +84,10 @@ static inline struct fit_class *offered_fit_class(struct offered_classes *offere
 /* Put a class in its list if it has an offer, and otherwise take it out. */
 void offered_classes_update(struct offered_classes *offered, struct class_note *note);
 
-/* The joint bound of a quota's offers of one size class. Returns false if none can start. */
+/* The joint bound of a quota's offers of one size class that need `least_slots` or more. Returns
+ * false if none can start. */
 bool offered_classes_bound(struct offered_classes *offered, const struct bound_basis *basis,
                            const struct quota_state *quota, unsigned size_class,
-                           struct fit_bound *bound);
+                           int64_t least_slots, struct fit_bound *bound);
 
 #endif
