@@ -7,6 +7,7 @@
 #define LAB "quotas: [{name: lab, gpus: 4, queue: backfill, preemption: {within_quota: on}}]\n"
 #define JOBS "workloads:\n"
 #define JOB(keys) "- {name: " keys "}\n"
+#define TWO_NODES(keys) "pools: [{name: p, nodes: 2, gpus_per_node: 2" keys "}]\n" LAB
 #define FIRST(gpus) JOB("new, priority: 9, submit: 10, duration: 50, gpus: " gpus)
 
 static const struct start_row {
@@ -29,9 +30,29 @@ static const struct start_row {
      LAB JOBS JOB("a, duration: 100, idle_timeout: 20, utilization: 0") FIRST("4"),
      FORESEE_OWN_ENDS, 100},
     {"a gang needs one node, and not GPUs on two",
-     "pools: [{name: p, nodes: 2, gpus_per_node: 2}]\n" LAB JOBS JOB("a, duration: 100")
-         JOB("b, duration: 400") JOB("c, duration: 200") JOB("d, duration: 300") FIRST("2"),
+     TWO_NODES("") JOBS JOB("a, duration: 100") JOB("b, duration: 400") JOB("c, duration: 200")
+         JOB("d, duration: 300") FIRST("2"),
      FORESEE_OWN_ENDS, 300},
+    {"each worker needs a node",
+     TWO_NODES("") JOBS JOB("a, duration: 100") JOB("b, duration: 400") JOB("c, duration: 200")
+         FIRST("4"),
+     FORESEE_OWN_ENDS, 400},
+    {"two workers may share a node",
+     TWO_NODES("") JOBS JOB("a, gpus: 2, duration: 100") JOB("b, gpus: 2, duration: 400")
+         FIRST("2, workers: 2"),
+     FORESEE_OWN_ENDS, 100},
+    {"a free GPU is of no use until its node has the CPUs",
+     TWO_NODES(", cpus_per_node: 8") JOBS JOB("a, cpus: 1, duration: 100")
+         JOB("b, cpus: 7, duration: 300") JOB("c, cpus: 8, duration: 200") FIRST("1, cpus: 2"),
+     FORESEE_OWN_ENDS, 200},
+    {"a shared GPU is free when its last job ends",
+     TWO_NODES("") JOBS JOB("a, gpus: 0.5, duration: 100") JOB("b, gpus: 0.5, duration: 200")
+         JOB("c, duration: 300") JOB("d, gpus: 2, duration: 400") FIRST("1"),
+     FORESEE_OWN_ENDS, 200},
+    {"a fraction needs only a part of a GPU",
+     TWO_NODES("") JOBS JOB("a, gpus: 0.5, duration: 100") JOB("b, gpus: 0.5, duration: 200")
+         JOB("c, duration: 300") JOB("d, gpus: 2, duration: 400") FIRST("0.5"),
+     FORESEE_OWN_ENDS, 100},
     {"a job of another quota makes no room in this one",
      "pools: [{name: p, gpus: 9}]\nquotas: [{name: x, gpus: 2}, {name: y, gpus: 2}]\n" JOBS JOB(
          "a, quota: y, duration: 100") JOB("b, quota: x, duration: 200") FIRST("2, quota: x"),
