@@ -27,6 +27,14 @@ static uint32_t number_id(struct intern *ids, const char *id, size_t length, con
     return intern_add(ids, key, (size_t)(end - key));
 }
 
+/* Exports that are joined need not all have a column of clusters. A row that names no cluster is
+ * taken to be of the first one that is named, so both give NULL.
+ */
+static const char *other_cluster(struct trace_history *history, const char *cluster)
+{
+    return cluster && *cluster && intern_add_text(&history->clusters, cluster) > 0 ? cluster : NULL;
+}
+
 /* A utilization that the entry or a column gives comes before one that the format can work out. */
 static bool wants_readings(const struct trace_reader *reader)
 {
@@ -121,6 +129,7 @@ static enum row_fate read_row(struct trace_reader *reader, struct trace_history 
         return FATE_FAILED;
     if (identity.id_length == 0)
         return run.fate == FATE_STEP ? FATE_STEP : FATE_COUNT;
+    identity.cluster = other_cluster(history, identity.cluster);
     run.id = number_id(&history->ids, identity.id, identity.id_length, identity.cluster);
     if (run.fate == FATE_STEP) {
         if (log->runs.count > 0 && log->runs.items[log->runs.count - 1].id == run.id)
@@ -242,6 +251,7 @@ void history_free(struct trace_history *history)
     run_log_free(&history->log);
     intern_free(&history->ids);
     intern_free(&history->groups);
+    intern_free(&history->clusters);
     free(history->verdicts.items);
 }
 

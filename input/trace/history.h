@@ -16,7 +16,7 @@ struct row_verdict {
 /* All zeroes is an empty one. */
 struct trace_history {
     struct run_log log;
-    struct intern ids, groups;
+    struct intern ids, groups, clusters;
     VEC(struct row_verdict) verdicts; /* by row */
 };
 

@@ -58,3 +58,10 @@ def test_init_joins_the_jobs_and_the_readings_in_a_folder(quotasim):
     quotasim("init", "--from", "logs", "--utilization", "logs/d")
     summary = quotasim.json("run", "scenario.yaml")["summary"]
     assert (summary["jobs"], summary["busy_gpu_hours"]) == (3, 1 + 2)
+
+
+@pytest.mark.parametrize("trace", ["[logs/monday.txt, named.txt]", "[named.txt, logs/monday.txt]"])
+def test_a_job_counts_once_if_only_one_export_names_its_cluster(quotasim, trace):
+    quotasim.write("named.txt", MONDAY.replace("\n", "|east\n").replace("east", "Cluster", 1))
+    assert "2 repeated by another export" in replay(quotasim, trace).stderr
+    assert quotasim.query("SELECT job FROM jobs ORDER BY job") == [("1",), ("2",)]
