@@ -196,3 +196,16 @@ def test_importing_an_exported_policy_gives_the_same_run(quotasim, seed):
     load(quotasim, "policy.yaml", "jobs.csv")
     quotasim("run", "scenario.yaml", "--set", "duration=20m", "--db", "second.db")
     assert quotasim.query(ATTEMPTS, "first.db") == quotasim.query(ATTEMPTS, "second.db") != []
+
+
+@pytest.mark.parametrize(
+    ("generation", "gpus", "used"), [(0, 4, "new"), (3, 4, "new"), (2, 8, "old")]
+)
+def test_a_later_manifest_replaces_a_queue_unless_it_is_older(quotasim, generation, gpus, used):
+    old, new = cluster_queue("q", 8), cluster_queue("q", 4)
+    old["metadata"]["generation"] = 3
+    new["metadata"] |= {"generation": generation} if generation else {}
+    paths = save(quotasim, [old], "old.json"), save(quotasim, [new], "new.json")
+    scenario, said = load(quotasim, *paths)
+    assert scenario["pools"] == [{"name": "a100", "gpus": gpus}]
+    assert f"the copy in {used}.json is used" in said

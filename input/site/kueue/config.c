@@ -71,12 +71,27 @@ void kueue_put_owner(struct kueue_config *config, struct kueue_owner owner)
     const struct kueue_owner *known = kueue_find_owner(config, owner.name, owner.is_cohort);
     const char *key = kueue_owner_id(&config->import->arena, owner.name, owner.is_cohort);
 
-    if (known)
-        account_add(&config->import->account, ACCOUNT_READ, owner.name,
-                    "of a queue or cohort that the files hold twice, the latest generation counts, "
-                    "or else the one that is read last");
-    if (!known || known->generation <= owner.generation)
-        PUT(&config->owner_ids, &config->owners, key, owner);
+    /* A manifest that was never applied has no generation, and is not older for that. */
+    if (known && owner.generation == 0)
+        owner.generation = known->generation;
+    if (known && known->generation > owner.generation)
+        owner = *known;
+    owner.is_repeated = known != NULL;
+    PUT(&config->owner_ids, &config->owners, key, owner);
+}
+
+void kueue_note_repeats(struct kueue_config *config)
+{
+    for (size_t i = 0; i < config->owners.count; i++) {
+        const struct kueue_owner *owner = &config->owners.items[i];
+
+        if (owner->is_repeated)
+            account_add(&config->import->account, ACCOUNT_READ, owner->name,
+                        "the files hold a queue or cohort more than once, and the copy in %.300s "
+                        "is used. A later copy replaces an earlier one, unless it has a lower "
+                        "metadata.generation",
+                        owner->place.file);
+    }
 }
 
 static void read_flavor(struct kueue_config *config, const struct yaml *object)
