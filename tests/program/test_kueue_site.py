@@ -209,3 +209,16 @@ def test_a_later_manifest_replaces_a_queue_unless_it_is_older(quotasim, generati
     scenario, said = load(quotasim, *paths)
     assert scenario["pools"] == [{"name": "a100", "gpus": gpus}]
     assert f"the copy in {used}.json is used" in said
+
+
+def test_a_misspelt_key_is_named_at_every_depth_of_a_queue(quotasim):
+    queue = cluster_queue(
+        "q", fairSharing={"wieght": 2}, preemption={"borrowWithinCohort": {"polcy": "Never"}}
+    )
+    [resources] = queue["spec"]["resourceGroups"]
+    resources["flavours"] = resources["flavors"][0]["lendingLimit"] = 1
+    resources["flavors"][0]["resources"][0]["borowingLimit"] = 2
+    _, said = load(quotasim, save(quotasim, [queue]))
+    left_out = " ".join(line for line in said.splitlines() if "left out" in line)
+    for key in "wieght", "polcy", "flavours", "lendingLimit", "borowingLimit":
+        assert f"{key} (q)" in left_out

@@ -176,6 +176,8 @@ static bool read_configuration(struct kueue_config *config, const struct yaml *o
                               "clientConnection", "internalCertManagement", "pprofBindAddress",
                               "integrations", "manageJobsWithoutQueueName",
                               "managedJobsNamespaceSelector", "objectRetentionPolicies", "tls"));
+    account_unread_keys(&config->import->account, NULL, "the Configuration's fairSharing.", fair,
+                        WORDS("enable", "preemptionStrategies"));
     return member_bool(fair, "enable", &config->settings.is_fair, error) &&
            read_strategies(member(fair, "preemptionStrategies"), &config->settings.strategies,
                            error);

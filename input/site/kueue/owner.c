@@ -54,6 +54,8 @@ static bool read_preemption(struct owner_reader *reader, const struct yaml *map,
     owner->policy.has_threshold = borrows && member(map, threshold);
     account_unread_keys(reader->account, owner->name, "preemption.", map,
                         WORDS("withinClusterQueue", "reclaimWithinCohort", "borrowWithinCohort"));
+    account_unread_keys(reader->account, owner->name, "preemption.borrowWithinCohort.",
+                        member(map, "borrowWithinCohort"), WORDS("policy", "maxPriorityThreshold"));
     return !borrows || within_cohort != REACH_NEVER ||
            error_at(error, map->place,
                     "Kueue refuses borrowWithinCohort where reclaimWithinCohort is Never; set "
@@ -111,6 +113,8 @@ static bool read_amounts(struct owner_reader *reader, const struct yaml *entry,
                        error) ||
         !kube_quantity(member(entry, "lendingLimit"), scale, max, &quota->lending_limit, error))
         return false;
+    account_unread_keys(reader->account, reader->owner.name, "a resource's ", entry,
+                        WORDS("name", "nominalQuota", "borrowingLimit", "lendingLimit"));
     if (quota->nominal == max)
         account_add(reader->account, ACCOUNT_APPROXIMATED, reader->owner.name,
                     "a quota of %.40s is cut to the most that a scenario can hold",
@@ -175,6 +179,8 @@ static bool read_flavor(struct owner_reader *reader, const struct yaml *map, str
         if (strcmp(other->flavor, flavor->flavor) == 0)
             return error_at(error, map->place, "this flavor is listed twice; remove one");
     reader->owner.flavor_count++;
+    account_unread_keys(reader->account, reader->owner.name, "resourceGroups.flavors.", map,
+                        WORDS("name", "resources"));
     if (!read_amounts(reader, main, RESOURCE_GPU, &flavor->of[RESOURCE_GPU], error))
         return false;
     for (const struct yaml *entry = entries.items; entry < entries.items + entries.count; entry++) {
@@ -214,6 +220,8 @@ static bool read_group(struct owner_reader *reader, const struct yaml *group, st
         draft_copy(draft_list(reader->owner.kept, "other_groups"), NULL, group);
         return true;
     }
+    account_unread_keys(reader->account, reader->owner.name, "resourceGroups.", group,
+                        WORDS("coveredResources", "flavors"));
     for (uint32_t i = 0; i < flavors.count; i++)
         if (!read_flavor(reader, &flavors.items[i], error))
             return false;
@@ -267,6 +275,8 @@ static void keep_the_rest(struct owner_reader *reader, const struct yaml *spec)
                    member_text(&old_checks.items[i], ""));
         account_add(reader->account, ACCOUNT_LEFT_OUT, reader->owner.name, "%s", checks);
     }
+    account_unread_keys(reader->account, reader->owner.name, "fairSharing.",
+                        member(spec, "fairSharing"), WORDS("weight"));
     account_unread_keys(reader->account, reader->owner.name, "spec.", spec,
                         WORDS("cohortName", "cohort", "parentName", "parent", "resourceGroups",
                               "queueingStrategy", "preemption", "flavorFungibility", "fairSharing",
