@@ -68,7 +68,16 @@ def test_a_gain_from_free_gpus_is_not_credited_to_eviction(quotasim):
     result = quotasim.json("compare", scenario, "--set", "workloads.other.submit=3h")["results"][1]
     assert result["change"]["mean_wait_without_eviction"] == -1000
     assert result["change"]["summary"]["over_quota_gpu_hours"] == pytest.approx(1 / 3)
-    assert "none from eviction" in result["verdict"]
+    assert "None of the change in mean wait comes from evictions by" in result["verdict"]
+
+
+def test_another_rule_s_evictions_are_not_credited_to_free_gpus(quotasim):
+    swap = "--try=quotas.a.preemption={within_quota: on}"
+    rule = "--set=quotas.a.preemption.same_level={priority: 6-9, victim_priority: 5}"
+    result = quotasim.json("compare", quotasim.write("s.yaml", SIBLINGS), rule, swap)["results"][1]
+    assert result["change"]["summary"]["preemptions"] == 1
+    assert "evictions by same_level" in result["verdict"]
+    assert "another setting that differs" in result["verdict"]
 
 
 def test_stopping_notebooks_does_not_look_free(quotasim):

@@ -127,6 +127,7 @@ static void say_late(struct prose *prose, struct mean change)
                   change.value > 0 ? "more" : "fewer", fabs(change.value) == 1 ? "" : "s");
 }
 
+/* Only the evictions of same_level are measured apart. Other rules may evict in both parts. */
 static void say_source_of_wait(struct prose *prose, const struct compared *compared)
 {
     struct mean whole = change_in(compared, FIGURE_MEAN_WAIT);
@@ -140,13 +141,13 @@ static void say_source_of_wait(struct prose *prose, const struct compared *compa
         return;
     if (by_sharing.value == whole.value)
         prose_say(prose,
-                  "All of the change in mean wait comes from the use of siblings' free GPUs, "
-                  "and none from eviction.");
+                  "None of the change in mean wait comes from evictions by same_level. It comes "
+                  "from who may use siblings' free GPUs, or from another setting that differs.");
     else
         prose_say(
             prose,
-            "The %s in mean wait has two parts: %s from who may use siblings' free GPUs, with "
-            "nobody evicted, and %s from eviction.",
+            "The %s in mean wait has two parts: %s from who may use siblings' free GPUs and any "
+            "other setting that differs, and %s from evictions by same_level.",
             word_change(FIGURE_MEAN_WAIT, (struct mean){whole.value, NAN}).text,
             word_change(FIGURE_MEAN_WAIT, by_sharing).text,
             word_change(FIGURE_MEAN_WAIT, compared->wait_change_by_eviction_s).text);
