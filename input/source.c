@@ -80,17 +80,23 @@ static void replace_no_break_spaces(char *text)
     *out = '\0';
 }
 
+const struct yaml *source_parse(const char *path, char *text, struct arena *arena,
+                                struct error *error)
+{
+    replace_no_break_spaces(text);
+    return yaml_read(path, text, arena, error);
+}
+
 /* The source takes over `text`. */
 static struct source *source_create(const char *path, char *text, struct error *error)
 {
     struct source *source = memory_zeroed(1, sizeof *source);
 
-    replace_no_break_spaces(text);
     source->text = text;
     source->path = arena_string(&source->arena, path);
     source->name = name_of_file(&source->arena, path);
     source->cache = job_cache_create();
-    source->top = yaml_read(source->path, text, &source->arena, error);
+    source->top = source_parse(source->path, text, &source->arena, error);
     if (source->top && top_check_keys(source->top, error) && read_variants(source, error))
         return source;
     source_close(source);

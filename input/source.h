@@ -25,6 +25,10 @@ struct source *source_open(const char *path, struct error *error);
 struct source *source_open_text(const char *path, const char *text, struct error *error);
 void source_close(struct source *source);
 
+/* Parse a scenario's text as a source does, and check no key. It changes `text`. */
+const struct yaml *source_parse(const char *path, char *text, struct arena *arena,
+                                struct error *error);
+
 /* The variants, in the file's order, and what each changes. The source owns them. */
 struct variant {
     const char *name;

@@ -52,12 +52,14 @@ static bool is_right(struct marker *marker, const struct simulation *simulation,
         if (item->kind != YAML_SCALAR || !is_answer_to(item->text, question))
             continue;
         is_answered = true;
-        if (!goal_parse(item->text, simulation->scenario, &marker->scratch, &goal, &error) ||
-            goal.comparison != COMPARE_EQUAL) {
+
+        bool is_read =
+            goal_parse(item->text, simulation->scenario, &marker->scratch, &goal, &error);
+        if (!is_read || goal.comparison != COMPARE_EQUAL) {
             marks_add_note(
                 marker->marks,
-                arena_printf(&marker->scratch,
-                             "the answer on line %u is not one value after ==", item->place.line),
+                arena_printf(&marker->scratch, "the answer on line %u %s (%.80s)", item->place.line,
+                             is_read ? "is not one value after ==" : "cannot be read", item->text),
                 marker->arena);
             are_all_right = false;
         } else {
@@ -155,7 +157,7 @@ static const struct yaml *read_file(const char *path, struct arena *arena, struc
     }
 
     char *text = text_load(path, MOST_FILE_BYTES, NULL, error);
-    const struct yaml *tree = text ? yaml_read(path, text, arena, error) : NULL;
+    const struct yaml *tree = text ? source_parse(path, text, arena, error) : NULL;
 
     free(text);
     return tree;

@@ -190,7 +190,13 @@ def test_a_slip_costs_only_its_own_question(quotasim, paper):
     spelt = [f"{key[0] // 60} min", "soon", *key[2:]]
     (result,) = marks(quotasim, filled(text, spelt).replace(" == ", "==").replace("\n", "\r\n"))
     assert (result["right"], result["missed"]) == (5, ["lend: jobs.decode.wait"])
-    assert "is not one value" in result["note"]
+    assert "cannot be read (jobs.decode.wait==soon)" in result["note"]
+
+
+def test_no_break_spaces_are_read_as_run_reads_them(quotasim, paper):
+    text, key = paper
+    (result,) = marks(quotasim, filled(text, key).replace(" - ", "\u00a0- "))
+    assert (result["right"], result["note"]) == (6, None)
 
 
 def test_a_copied_file_is_noticed(quotasim, paper):
