@@ -232,3 +232,8 @@ def test_a_range_that_is_enough_for_only_one_growth_says_so(quotasim, burst):
 )
 def test_refusals(quotasim, plan, flags, words):
     assert words in quotasim.refusal(*plan, *NO_WAIT, *flags)
+
+
+def test_a_range_that_begins_too_high_gives_only_a_bound_on_what_to_buy(quotasim, plan):
+    said = opening(quotasim, *plan, "--vary", "pools.p.nodes=7..9", *NO_WAIT, "--scale-quotas")
+    assert said.startswith("Buy at most 5 more nodes: the cluster needs at most 7 nodes")

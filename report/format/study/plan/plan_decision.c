@@ -58,8 +58,9 @@ static void say_size(struct prose *prose, const struct plan *whole)
         !search->below || (search->below->is_invalid && !plan->split_pool && count > 1);
 
     if (is_hardware && count > varied->present)
-        prose_say(prose, "Buy %s more %s%s: %s", word_size(count - varied->present).text,
-                  varied->unit, count - varied->present == 1 ? "" : "s", varied->owner);
+        prose_say(prose, "Buy %s%s more %s%s: %s", may_need_less ? "at most " : "",
+                  word_size(count - varied->present).text, varied->unit,
+                  count - varied->present == 1 ? "" : "s", varied->owner);
     else if (is_hardware)
         prose_say(prose, "Buy nothing: %s", varied->owner);
     else
