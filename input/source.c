@@ -4,6 +4,7 @@
 
 #include "base/parse/text.h"
 #include "base/suggest.h"
+#include "base/system/path.h"
 #include "input/named_files.h"
 #include "input/override.h"
 #include "input/top.h"
@@ -99,14 +100,21 @@ static struct source *source_create(const char *path, char *text, struct error *
     source->top = source_parse(source->path, text, &source->arena, error);
     if (source->top && top_check_keys(source->top, error) && read_variants(source, error))
         return source;
+    /* Manifests are often several documents, and then the parser refuses them first. */
+    if (!source->top && (strstr(text, "apiVersion:") == text || strstr(text, "\napiVersion:")))
+        top_refuse_file((struct place){.file = path}, "this is not a scenario", error);
     source_close(source);
     return NULL;
 }
 
 struct source *source_open(const char *path, struct error *error)
 {
-    char *text = text_load(path, MAX_YAML_BYTES, NULL, error);
+    if (path_is_folder(path)) {
+        top_refuse_file((struct place){.file = path}, "this is a folder", error);
+        return NULL;
+    }
 
+    char *text = text_load(path, MAX_YAML_BYTES, NULL, error);
     return text ? source_create(path, text, error) : NULL;
 }
 

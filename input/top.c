@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/suggest.h"
 #include "input/capacity/change_limits.h"
 #include "input/capacity/events.h"
 #include "input/capacity/windows.h"
@@ -15,6 +16,29 @@
 
 #define FORMAT_VERSION 1
 
+bool top_refuse_file(struct place place, const char *what, struct error *error)
+{
+    return error_at(
+        error, place,
+        "%s; a scenario has `quotas:` and `workloads:`. `quotasim init` writes one to "
+        "start from, and `quotasim init --from PATH` makes one from a cluster's exports "
+        "or manifests",
+        what);
+}
+
+/* Has it several keys, of which none is a scenario's, and not all are misspellings of those? */
+static bool is_other_document(const struct yaml *top, const char *const *keys, size_t count)
+{
+    uint32_t strange = 0;
+
+    for (size_t i = 0; i < count; i++)
+        if (yaml_get(top, keys[i]))
+            return false;
+    for (uint32_t i = 0; i < top->count; i++)
+        strange += !suggest(top->items[i].key, keys, count);
+    return top->count > 1 && strange > 0;
+}
+
 bool top_check_keys(const struct yaml *top, struct error *error)
 {
     static const char *const keys[] = {"version", "name",      "start",  "timezone",  "duration",
@@ -25,11 +49,9 @@ bool top_check_keys(const struct yaml *top, struct error *error)
     const struct yaml *node = yaml_get(top, "version");
     int64_t version = FORMAT_VERSION;
 
-    if (top->kind != YAML_MAP)
-        return error_at(error, top->place,
-                        "%s; a scenario has `quotas:` and `workloads:`, and `quotasim init` writes "
-                        "one to start from",
-                        yaml_is_null(top) ? "the file is empty" : "this is not a scenario");
+    if (top->kind != YAML_MAP || is_other_document(top, keys, COUNT_OF(keys)))
+        return top_refuse_file(
+            top->place, yaml_is_null(top) ? "the file is empty" : "this is not a scenario", error);
     /* Before the keys, since a later format has keys that this one does not know. */
     if (!field_whole(node, 1, INT32_MAX, &version, error))
         return false;

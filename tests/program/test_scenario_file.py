@@ -114,3 +114,17 @@ def test_a_listed_job_leaves_the_draws_of_a_nameless_generator_alone(quotasim):
         quotasim("run", name)
     submits = quotasim.query("SELECT submit FROM jobs WHERE duration = 5 ORDER BY run_id, submit")
     assert submits[:3] == submits[3:]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["pai", "pai/list-jobs.1.json", "pai/list-quotas.1.json", "kueue/queues.json", "sacct.txt"],
+)
+def test_an_export_in_place_of_a_scenario_is_sent_to_init(quotasim, name):
+    assert "init --from" in quotasim.refusal("run", quotasim.root / "scenarios/exports" / name)
+
+
+@pytest.mark.parametrize("copies", [1, 2])
+def test_manifests_in_place_of_a_scenario_are_sent_to_init(quotasim, copies):
+    quotasim.write("change.yaml", "---\napiVersion: v1\nkind: ClusterQueue\n" * copies)
+    assert "init --from" in quotasim.refusal("run", "change.yaml")
