@@ -206,6 +206,14 @@ static struct place place_of(const struct scenario *scenario, const struct yaml 
     return node ? yaml_key_place(node) : map ? map->place : top->place;
 }
 
+bool honoured_allows_overcommit(const struct scenario *scenario)
+{
+    const struct scheduler_ops *ops = scheduler_ops_of(scenario);
+    const struct yaml node = {.kind = YAML_SCALAR, .key = "overcommit", .text = "true"};
+
+    return !ops->honours || is_honoured(find_key(ops->honours->quota, node.key), &node);
+}
+
 bool honoured_check(const struct load *load, const struct yaml *top, const struct job_store *store,
                     struct error *error)
 {

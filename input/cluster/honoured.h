@@ -10,6 +10,8 @@
 bool honoured_check(const struct load *load, const struct yaml *top, const struct job_store *store,
                     struct error *error);
 
+bool honoured_allows_overcommit(const struct scenario *scenario);
+
 /* The scheduler's own keys on one quota. Those of another scheduler are an error. One that is
  * named `cpus` or `memory` makes the scenario count that resource.
  */

@@ -161,15 +161,22 @@ static bool refuse_children(struct quota_tree_reader *tree, const struct yaml *m
                             uint32_t pool)
 {
     const struct quota *quota = &tree->quotas.items[id];
+    bool is_default_root = id == ROOT_QUOTA && tree->has_default_root;
 
     error_at(tree->error, map->place, "the children of \"%s\" add up to %.12g GPUs", quota->name,
              mgpus_to_gpus(tree->row[pool]));
     append_pool(tree, pool);
-    error_append(tree->error, ", but it has %.12g; make them smaller, or %s `overcommit: true`",
-                 mgpus_to_gpus(quota->size_mgpus[pool]),
-                 id == ROOT_QUOTA && tree->has_default_root
-                     ? "the pool larger, or put them under a root that has"
-                     : "give their parent");
+    error_append(tree->error, ", but it has %.12g; make them smaller, or ",
+                 mgpus_to_gpus(quota->size_mgpus[pool]));
+    if (!honoured_allows_overcommit(tree->load->scenario))
+        error_append(tree->error, is_default_root
+                                      ? "the pool larger"
+                                      : "make it larger, and the pool too if that is full");
+    else if (is_default_root)
+        error_append(tree->error,
+                     "the pool larger, or put them under a root that has `overcommit: true`");
+    else
+        error_append(tree->error, "give their parent `overcommit: true`");
     return false;
 }
 
@@ -204,6 +211,22 @@ static bool read_children(struct quota_tree_reader *tree, const struct yaml *map
     return check_children(tree, map, id);
 }
 
+/* The key of a quota under which `key` belongs, or NULL. */
+static const char *section_of(const char *key)
+{
+    struct policy_specs schedulers = registry_list(POLICY_SCHEDULER);
+
+    for (size_t i = 0; i < schedulers.count; i++) {
+        const struct policy_spec *own =
+            ((const struct scheduler_ops *)schedulers.items[i])->quota_spec;
+
+        for (size_t param = 0; own && param < own->param_count; param++)
+            if (strcmp(own->params[param].key, key) == 0)
+                return schedulers.items[i]->name;
+    }
+    return registry_find(POLICY_RULE, key) ? "preemption" : NULL;
+}
+
 /* A scheduler's own keys stand under its name. */
 static bool check_keys(const struct yaml *map, struct error *error)
 {
@@ -218,7 +241,19 @@ static bool check_keys(const struct yaml *map, struct error *error)
     for (size_t i = 0; i < schedulers.count; i++)
         if (((const struct scheduler_ops *)schedulers.items[i])->quota_spec)
             keys[count++] = schedulers.items[i]->name;
-    return field_keys(map, keys, count, error);
+    if (field_keys(map, keys, count, error))
+        return true;
+    for (uint32_t i = 0; map->kind == YAML_MAP && i < map->count; i++) {
+        const struct yaml *item = &map->items[i];
+        const char *section = section_of(item->key);
+
+        if (section)
+            return error_at(error, yaml_key_place(item),
+                            "unknown key \"%s\"; it belongs under the quota's `%s`, as in the path "
+                            "quotas.NAME.%s.%s",
+                            item->key, section, section, item->key);
+    }
+    return false;
 }
 
 static bool read_quota(struct quota_tree_reader *tree, const struct yaml *map, uint32_t parent)

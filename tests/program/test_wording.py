@@ -117,3 +117,22 @@ def test_tables_and_charts_state_the_changes_to_the_scenario(quotasim):
         assert "`x`" not in texts[".gp"].read_text()
         if shutil.which("gnuplot"):
             assert ", with --set quotas.q.gpus=4 --set 'name=″`x`″'" in texts[".svg"].read_text()
+
+
+@pytest.mark.parametrize(
+    ("key", "section"),
+    [("within_cluster_queue", "kueue"), ("default_qos", "slurm"), ("same_level", "preemption")],
+)
+def test_a_key_one_level_too_high_is_shown_its_place(quotasim, key, section):
+    refused = quotasim.refusal(
+        "check", quotasim.write("s.yaml", ONE_JOB), f"--set=quotas.q.{key}=off"
+    )
+    assert f"quotas.NAME.{section}.{key}" in refused
+
+
+@pytest.mark.parametrize("kind", ["native", "slurm", "kueue"])
+def test_overcommit_is_advised_only_where_the_scheduler_has_it(quotasim, kind):
+    tree = "quotas: [{name: r, gpus: 2, children: [{name: q, gpus: 4}]}]"
+    quotasim.write("s.yaml", f"scheduler: {{kind: {kind}}}\n{tree}")
+    refused = quotasim.refusal("check", "s.yaml")
+    assert "make them smaller" in refused and ("overcommit" in refused) == (kind != "kueue")
