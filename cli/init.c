@@ -11,6 +11,7 @@
 #include "cli/common/shared.h"
 #include "cli/lab/template.h"
 #include "input/site/import.h"
+#include "input/source.h"
 #include "report/format/grid.h"
 #include "report/format/prose.h"
 
@@ -64,7 +65,7 @@ static bool write_scenario(const struct arguments *arguments, const char *path, 
     bool may_replace = argument_given(arguments, "--force");
 
     if (!output_write_text(path, text, may_replace ? OUTPUT_REPLACE : OUTPUT_NEW, error)) {
-        if (!may_replace && access(path, F_OK) == 0)
+        if (!may_replace && access(path, F_OK) == 0 && !path_is_folder(path))
             error_append(error, "; name another, or add --force to replace it");
         return false;
     }
@@ -123,13 +124,36 @@ static bool read_request(const struct arguments *arguments, struct arena *arena,
     return true;
 }
 
+/* In `--from a.json b.json`, the second export is taken for the scenario's file. The import
+ * may fail without it, so this is checked first.
+ */
+static bool check_target(const struct arguments *arguments, struct error *error)
+{
+    const char *path = chosen_path(arguments, NULL);
+
+    if (!path || argument_given(arguments, "--force") || output_is_stdout(path) ||
+        access(path, F_OK) != 0 || (path_is_pipe(path) && !path_is_folder(path)))
+        return true;
+
+    struct source *source = source_open(path, error);
+    bool is_scenario = source != NULL;
+
+    source_close(source);
+    return is_scenario ||
+           error_input(error,
+                       "%s exists, and is not a valid scenario. To read it too, write --from "
+                       "before it. Otherwise "
+                       "name another file for the scenario%s",
+                       path, path_is_folder(path) ? "" : ", or add --force to overwrite this one");
+}
+
 static bool write_imported(const struct arguments *arguments, struct arena *arena,
                            struct error *error)
 {
     struct import_request request;
     struct import import = {.request = &request};
 
-    if (!read_request(arguments, arena, &request, error))
+    if (!read_request(arguments, arena, &request, error) || !check_target(arguments, error))
         return false;
 
     char *text = import_scenario(&import, error);

@@ -16,7 +16,8 @@ static bool asks_for_help(char *const *words)
 static const struct flag *find_flag(const struct command *command, const char *name,
                                     struct error *error)
 {
-    struct suggestion suggestion = {.typed = name};
+    /* What compare takes with --try, the other commands take with --set. */
+    struct suggestion suggestion = {.typed = strcmp(name, "--try") == 0 ? "--set" : name};
 
     for (size_t i = 0; i < MAX_FLAG_LISTS; i++) {
         for (const struct flag *flag = command->flags[i]; flag && flag->name; flag++) {
@@ -58,38 +59,49 @@ static bool read_flag(struct arguments *arguments, char *const **words, struct e
     return true;
 }
 
-static bool check_operands(const struct arguments *arguments, struct error *error)
+/* `repeating` is a flag that may repeat and has an operand right after its value, or NULL. */
+static bool check_operands(const struct arguments *arguments, const struct flag *repeating,
+                           struct error *error)
 {
     const struct command *command = arguments->command;
 
     if (arguments->operands.count < command->min_operands)
         return error_input(error, "%s needs %s; see quotasim %s --help", command->name,
                            command->operands, command->name);
-    if (arguments->operands.count > command->max_operands)
-        return error_input(error,
-                           "\"%s\" is one word too many: %s takes %s; see quotasim %s --help",
-                           arguments->operands.items[command->max_operands], command->name,
-                           command->operands ? command->operands : "only options", command->name);
-    return true;
+    if (arguments->operands.count <= command->max_operands)
+        return true;
+    error_input(error, "\"%s\" is one word too many: %s takes %s; ",
+                arguments->operands.items[command->max_operands], command->name,
+                command->operands ? command->operands : "only options");
+    if (repeating)
+        error_append(error, "write %s before each of its values, or ", repeating->name);
+    error_append(error, "see quotasim %s --help", command->name);
+    return false;
 }
 
 bool arguments_read(struct arguments *arguments, const struct command *command, char *const *words,
                     struct error *error)
 {
+    const struct flag *repeating = NULL;
     bool reads_flags = true;
 
     *arguments = (struct arguments){.command = command, .wants_help = asks_for_help(words)};
     if (arguments->wants_help)
         return true;
     for (; *words; words++) {
-        if (reads_flags && strcmp(*words, "--") == 0)
+        if (reads_flags && strcmp(*words, "--") == 0) {
             reads_flags = false;
-        else if (!reads_flags || (*words)[0] != '-' || (*words)[1] == '\0')
+        } else if (!reads_flags || (*words)[0] != '-' || (*words)[1] == '\0') {
+            size_t count = arguments->given.count;
+
+            if (count > 0 && arguments->given.items[count - 1].flag->repeats)
+                repeating = arguments->given.items[count - 1].flag;
             vec_push(&arguments->operands, *words);
-        else if (!read_flag(arguments, &words, error))
+        } else if (!read_flag(arguments, &words, error)) {
             return false;
+        }
     }
-    return check_operands(arguments, error);
+    return check_operands(arguments, repeating, error);
 }
 
 void arguments_free(struct arguments *arguments)

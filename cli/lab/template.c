@@ -35,6 +35,9 @@ bool student_id_check(const char *id, struct error *error)
         is_valid = size > 0 && category != UTF8PROC_CATEGORY_CN && category < UTF8PROC_CATEGORY_ZL;
         at += is_valid ? size : 0;
     }
+    if (strchr(id, '\r') || strstr(id, "\ufeff"))
+        return error_input(error, "the id has a carriage return or a byte-order mark, as a list "
+                                  "that was saved on Windows does; convert the list with dos2unix");
     return is_valid || error_input(error, "a student's id is 1 to 100 bytes of printable text with "
                                           "no space at either end, such as s1024");
 }

@@ -63,6 +63,9 @@ static bool list_variants(struct study *study, case_list *cases, struct error *e
         return true;
     for (size_t i = 0; i < count; i++)
         add_variant(study, variants[i].name, cases);
+    if (cases->count == 1 && argument_given(study->arguments, "--set"))
+        return error_input(error, "--set changes the base too, so there is nothing to compare; "
+                                  "give the change with --try instead");
     return cases->count > 1 ||
            error_input(error,
                        "%s has no variants, so there is nothing to compare; add some, or give a "

@@ -160,3 +160,8 @@ def test_refusals(quotasim):
     assert "bad.yaml:10" in quotasim.refusal("compare", "bad.yaml", "--db", "c.db")
     assert "priority" in quotasim.refusal("compare", scenario, "--by", "priorty")
     assert not (quotasim.folder / "c.db").exists()
+
+
+def test_a_change_that_is_given_with_set_is_sent_to_try(quotasim):
+    quotasim.write("s.yaml", SIBLINGS.split("    variants")[0])
+    assert "with --try instead" in quotasim.refusal("compare", "s.yaml", "--set=quotas.a.gpus=1")

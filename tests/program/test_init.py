@@ -58,3 +58,12 @@ def test_a_derived_scenario_finds_its_trace_from_any_folder(quotasim, path):
     quotasim("init", "--from", quotasim.write("data/jobs.csv", TRACE), path)
     quotasim("run", path)
     assert quotasim.query("SELECT quota FROM jobs ORDER BY submit") == [("vision",), ("speech",)]
+
+
+def test_a_second_export_without_its_flag_is_not_taken_for_the_scenario(quotasim):
+    files = quotasim.write("a.csv", TRACE), quotasim.write("b.csv", TRACE)
+    assert "write --from before it" in quotasim.refusal("init", "--from", *files)
+
+
+def test_force_is_not_advised_for_a_folder(quotasim):
+    assert "--force" not in quotasim.refusal("init", ".")
