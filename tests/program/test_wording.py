@@ -136,3 +136,9 @@ def test_overcommit_is_advised_only_where_the_scheduler_has_it(quotasim, kind):
     quotasim.write("s.yaml", f"scheduler: {{kind: {kind}}}\n{tree}")
     refused = quotasim.refusal("check", "s.yaml")
     assert "make them smaller" in refused and ("overcommit" in refused) == (kind != "kueue")
+
+
+def test_a_small_lower_bound_has_one_sign(quotasim):
+    jobs = "[{name: seen, duration: 1m, utilization: 50}, {name: unseen, duration: 1d}]"
+    quotasim("run", quotasim.write("s.yaml", f"quotas: [{{name: q, gpus: 2}}]\nworkloads: {jobs}"))
+    assert quotasim("report", "--html", "-").stdout.count("≥0%") == 2

@@ -3,6 +3,7 @@
  * The page of a period (report/analysis/period.h) leaves out what is known only of the whole run.
  */
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/zone.h"
@@ -51,15 +52,16 @@ static struct tile share_tile(const struct ledger *ledger, enum ledger_entry ent
                               const char *label)
 {
     struct bounds hours = ledger_bounds(ledger_in_hours(ledger).of, entry);
-    struct word share = word_percent(100 * hours.least / ledger_hours(ledger, LEDGER_CAPACITY));
+    double percent = 100 * hours.least / ledger_hours(ledger, LEDGER_CAPACITY);
 
     if (hours.is_unknown)
         return (struct tile){label, {"unknown"}, {"no readings"}};
+    /* A lower bound is rounded down, so it never has a sign of its own, as "<1%" has. */
     if (bounds_are_wide(hours))
         return (struct tile){
-            label, word_printf("≥%s", share.text),
+            label, word_printf("≥%s", word_percent(floor(percent)).text),
             word_printf("%s GPU-hours", word_bounds(FIGURE_HELD_GPU_HOURS, hours).text)};
-    return (struct tile){label, share, word_gpu_hours(hours.least)};
+    return (struct tile){label, word_percent(percent), word_gpu_hours(hours.least)};
 }
 
 static struct tile loss_tile(const struct analysis *analysis, const char *label, double count,
