@@ -297,7 +297,8 @@ def test_fixed_widths_that_lack_something_are_refused_with_the_command(
     (quotasim.folder / "raw.txt").write_text(fixed(text, widths))
     said = quotasim.refusal("init", "--from", "raw.txt")
     assert message in said
-    assert "sacct -a -X -D -P -o JobID," in said
+    assert "sacct -a -X -D -P -S DATE -o JobID," in said
+    assert all(f",{field}," in said for field in ("Partition", "Timelimit", "NNodes", "ReqTRES"))
     assert "skip_bad_rows" not in said
 
 

@@ -4,8 +4,9 @@
 #include "input/trace/reader/row_times.h"
 
 #define EXPORT_COMMAND                                                                             \
-    "sacct -a -X -D -P -o "                                                                        \
-    "JobID,JobIDRaw,User,Account,QOS,State,Submit,Eligible,Start,End,AllocTRES"
+    "sacct -a -X -D -P -S DATE -o "                                                                \
+    "JobID,JobIDRaw,User,Account,Partition,QOS,State,Submit,Eligible,Start,End,Timelimit,NNodes,"  \
+    "ReqTRES,AllocTRES"
 
 /* Elapsed is taken as it stands if it is this near to the time from Start to End. */
 #define NEGLIGIBLE_S (2 * MINUTE_S)
