@@ -5,8 +5,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/units.h"
-
 #define CPU_MICROCPUS INT64_C(1000000)
 #define UNLIMITED_HOST (INT64_MAX / 2) /* of a resource that is not counted */
 
@@ -29,16 +27,6 @@ static inline void host_add(struct host *sum, struct host host, int64_t sign)
 {
     sum->microcpus += sign * host.microcpus;
     sum->memory_bytes += sign * host.memory_bytes;
-}
-
-/* How many times `need`, which fits once, fits in `room`; but no more than `most`. */
-static inline int64_t host_count(struct host need, struct host room, int64_t most)
-{
-    if (most > 1 && need.microcpus)
-        most = min64(most, room.microcpus / need.microcpus);
-    if (most > 1 && need.memory_bytes)
-        most = min64(most, room.memory_bytes / need.memory_bytes);
-    return most;
 }
 
 #endif

@@ -17,9 +17,12 @@ enum accelerator {
     ACCEL_QUOTA_GROUP,  /* the same, for a group of groups of many sibling quotas */
     ACCEL_NODE_INDEX,   /* the same, since their victims lie too scattered to free a node */
     ACCEL_INADMISSIBLE, /* a class was not tested again, since nothing had changed for it */
+    ACCEL_LARGER_GANGS, /* a quota's gangs were read only up to the first size that cannot start */
+    ACCEL_HELD_BACK,    /* an offer was found to be held back before it was ranked */
     ACCEL_VICTIM_INDEX, /* candidates were read from the index, and not from the whole pool */
     ACCEL_HOPELESS_TRY, /* a try was not made, since its candidates could not be enough */
     ACCEL_FEW_NODES,    /* a try node by node looked only at the nodes that it might win */
+    ACCEL_SPENT_NODE,   /* it dropped a node whose borrower had got back to its size */
     ACCELERATOR_COUNT,
 };
 

@@ -165,11 +165,16 @@ void foresight_update(struct foresight *self, const struct allocation *allocatio
         add_endings(self, allocation->job->allocation, list);
 }
 
+static int64_t ending_s(const struct treap_node *node)
+{
+    return (int64_t)(node->key >> JOB_ID_BITS);
+}
+
 /* End the allocation of a node in the what-if, and return the second at which it ends. */
 static int64_t end_allocation(struct foresight *self, const struct treap_node *node, unsigned parts)
 {
     what_if_remove(self->what_if, owner_of(node, struct ending, node)->allocation, parts);
-    return (int64_t)(node->key >> JOB_ID_BITS);
+    return ending_s(node);
 }
 
 /* When no quota blocks the job. Only the jobs under a quota that does block it have to end. */
@@ -221,7 +226,7 @@ static int64_t placed_in_forecast_s(struct foresight *self, const struct job_key
         if (!(allocation->removed_parts & PART_PLACEMENT) &&
             !slot_forecast_release(&self->forecast, allocation_counted(allocation)))
             return NO_TIME_S;
-        at_s = (int64_t)(node->key >> JOB_ID_BITS);
+        at_s = ending_s(node);
     }
     return at_s;
 }

@@ -63,7 +63,24 @@ static inline bool placement_fits_gpus(struct placement *placement, const struct
            placement->kind->fits(placement, &demand->gang);
 }
 
-/* How many slots are free, each with `host`. The count may stop at `enough`. */
+/* How many slots of `gpus` and `host` fit on a node that has so much free. */
+static inline int64_t slots_on_node(int64_t gpus, struct host host, int64_t free_gpus,
+                                    struct host free_host)
+{
+    if (free_gpus < gpus || !host_fits(host, free_host))
+        return 0;
+
+    int64_t slots = free_gpus < 2 * gpus ? 1 : (uint32_t)free_gpus / (uint32_t)gpus;
+    if (slots > 1 && host.microcpus)
+        slots = min64(slots, free_host.microcpus / host.microcpus);
+    if (slots > 1 && host.memory_bytes)
+        slots = min64(slots, free_host.memory_bytes / host.memory_bytes);
+    return slots;
+}
+
+/* How many slots are free, each with `host`, which is empty for TPU slices. The count may stop at
+ * `enough`.
+ */
 static inline int64_t placement_free_slots(struct placement *placement, int64_t gpus,
                                            struct host host, int64_t enough)
 {

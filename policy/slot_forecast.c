@@ -5,8 +5,8 @@
 
 /* What would be free on a node. It is read from the placement when a forecast first needs it. */
 struct forecast_node {
-    uint64_t number; /* of that forecast */
-    int64_t gpus, workers;
+    uint64_t generation; /* of that forecast */
+    int64_t gpus;
     struct host host;
 };
 
@@ -23,33 +23,24 @@ bool slot_forecast_begin(struct slot_forecast *self, const struct pool_state *po
     self->gpus = gang->worker_mgpus / GPU_MGPUS;
     self->host = placement_worker_host(pool->placement, demand, gang->worker_mgpus);
     self->lacking = gang->workers - placement_count_workers(pool->placement, demand);
-    self->number++;
+    self->generation++;
     return true;
 }
 
-static void count_workers(const struct slot_forecast *self, struct forecast_node *node)
-{
-    bool fits = node->gpus >= self->gpus && host_fits(self->host, node->host);
-
-    node->workers = fits ? host_count(self->host, node->host, node->gpus / self->gpus) : 0;
-}
-
-static void release(struct slot_forecast *self, uint32_t number, int64_t gpus, struct host host)
+static void release(struct slot_forecast *self, uint32_t node_id, int64_t gpus, struct host host)
 {
     const struct placement *placement = self->placement;
-    struct forecast_node *node = &self->nodes.items[number];
+    struct forecast_node *node = &self->nodes.items[node_id];
 
-    if (node->number != self->number) {
-        node->number = self->number;
-        node->gpus = placement->kind->free_gpus(placement, number);
-        node->host = placement->free_hosts ? placement->free_hosts[number] : (struct host){0};
-        count_workers(self, node);
+    if (node->generation != self->generation) {
+        node->generation = self->generation;
+        node->gpus = placement->kind->free_gpus(placement, node_id);
+        node->host = placement->free_hosts ? placement->free_hosts[node_id] : (struct host){0};
     }
-    self->lacking += node->workers;
+    self->lacking += slots_on_node(self->gpus, self->host, node->gpus, node->host);
     node->gpus += gpus;
     host_add(&node->host, host, 1);
-    count_workers(self, node);
-    self->lacking -= node->workers;
+    self->lacking -= slots_on_node(self->gpus, self->host, node->gpus, node->host);
 }
 
 bool slot_forecast_release(struct slot_forecast *self, const struct footprint *footprint)

@@ -11,10 +11,10 @@
 /* All zeroes is ready to begin. */
 struct slot_forecast {
     const struct placement *placement;
-    int64_t gpus;     /* of a worker */
-    struct host host; /* likewise */
-    int64_t lacking;  /* how many more workers must fit */
-    uint64_t number;  /* rises at each beginning */
+    int64_t gpus;        /* of a worker */
+    struct host host;    /* likewise */
+    int64_t lacking;     /* how many more workers must fit */
+    uint64_t generation; /* rises at each beginning */
     VEC(struct forecast_node) nodes;
 };
 
@@ -22,7 +22,7 @@ struct slot_forecast {
 bool slot_forecast_begin(struct slot_forecast *self, const struct pool_state *pool,
                          const struct demand *demand);
 
-/* Count a footprint as free. Returns false if it has a part of a GPU, and the forecast is void. */
+/* Count a footprint as free. Returns false if it has a part of a GPU. The forecast is then void. */
 bool slot_forecast_release(struct slot_forecast *self, const struct footprint *footprint);
 
 void slot_forecast_free(struct slot_forecast *self);

@@ -7,6 +7,7 @@
 #define POLICY_STANDINGS_H
 
 #include "base/history.h"
+#include "model/state/accounting.h"
 #include "model/state/cluster.h"
 
 struct standings {
@@ -60,7 +61,7 @@ static inline void standings_update(struct standings *standings, const struct qu
     standings->changed_s = standings->cluster->now_s;
     for (; quota; quota = quota->parent)
         history_set(&standings->histories[quota->id], &standings->decay, standings->changed_s,
-                    max64(0, quota->settled_mgpus - quota->size_mgpus));
+                    max64(0, quota_excess_mgpus(quota)));
 }
 
 #endif

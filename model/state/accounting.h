@@ -77,6 +77,12 @@ static inline bool quota_is_over_size(const struct quota_state *quota)
     return quota->settled_mgpus > quota->size_mgpus;
 }
 
+/* By how much. It is negative for a quota that is under its size. */
+static inline int64_t quota_excess_mgpus(const struct quota_state *quota)
+{
+    return quota->settled_mgpus - quota->size_mgpus;
+}
+
 /* A quota on a job's path, and by how much the job would raise its use. */
 struct quota_step {
     struct quota_state *quota;

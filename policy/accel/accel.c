@@ -333,14 +333,19 @@ void accel_read_candidates(struct accel *accel, const struct equivalence_class *
     accel->acceleration->fired[ACCEL_VICTIM_INDEX]++;
 }
 
-void accel_price_nodes(struct accel *accel, const struct equivalence_class *job_class,
-                       const struct victim_try *plan, int64_t worker_mgpus, node_leads *leads)
+void accel_survey_nodes(struct accel *accel, const struct equivalence_class *job_class,
+                        const struct victim_try *plan, int64_t worker_mgpus, node_leads *leads)
 {
     struct node_survey survey = {.leads = leads, .id = ++accel->survey_count};
 
     fit_class_survey_nodes(fit_of(accel, job_class), accel->tree.basis, plan, worker_mgpus,
                            &survey);
     accel->acceleration->fired[ACCEL_FEW_NODES]++;
+}
+
+void accel_note_spent_node(struct accel *accel)
+{
+    accel->acceleration->fired[ACCEL_SPENT_NODE]++;
 }
 
 const struct quota_state *accel_search_scope(const struct job_key *key)

@@ -74,8 +74,11 @@ void accel_read_candidates(struct accel *accel, const struct equivalence_class *
 /* Add the nodes on which a try that may succeed might make room for one more of the job's workers
  * of some size. Some come twice. No what-if may be under way.
  */
-void accel_price_nodes(struct accel *accel, const struct equivalence_class *job_class,
-                       const struct victim_try *plan, int64_t worker_mgpus, node_leads *leads);
+void accel_survey_nodes(struct accel *accel, const struct equivalence_class *job_class,
+                        const struct victim_try *plan, int64_t worker_mgpus, node_leads *leads);
+
+/* The try has dropped one of them, because its borrower is no longer over size. */
+void accel_note_spent_node(struct accel *accel);
 
 /* The highest quota in which a job is short of room, or the root if it cannot be placed. Victims
  * outside it would all be spared in the end, so they need not be read.

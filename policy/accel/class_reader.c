@@ -109,8 +109,10 @@ static bool larger_may_start(const struct class_reader *reader, const struct quo
     struct bound_basis basis = bound_tree_basis(reader->tree, quota->pool, size_class);
     struct fit_bound bound;
 
-    return offered_classes_bound(reader->tree->offered, &basis, quota, size_class, slots, &bound) &&
-           fit_bound_climb(&bound, &basis, quota->parent);
+    return (offered_classes_bound(reader->tree->offered, &basis, quota, size_class, slots,
+                                  &bound) &&
+            fit_bound_climb(&bound, &basis, quota->parent)) ||
+           ruled_out_by(basis.acceleration, ACCEL_LARGER_GANGS);
 }
 
 static void add_own_classes(struct class_reader *reader, const struct quota_state *quota,
@@ -137,7 +139,7 @@ static void add_own_classes(struct class_reader *reader, const struct quota_stat
     }
 }
 
-/* Replace the lead of a node by those of its children and of its own classes. If there are none,
+/* Replace the lead of a node by those of its children and of its own classes. If it has neither,
  * its bound may rest on a count of slots that has since fallen, so that bound is renewed.
  */
 static void expand(struct class_reader *reader, struct lead lead)
@@ -153,6 +155,7 @@ static void expand(struct class_reader *reader, struct lead lead)
         bound_tree_mark(reader->tree, quota, bit_of(lead.size_class));
 }
 
+/* The bound is renewed for the same reason when the last of a quota's groups is ruled out. */
 static bool group_may_start(struct class_reader *reader, struct fit_class *fit)
 {
     const struct quota_state *quota = fit->key->quota;

@@ -34,7 +34,9 @@ struct bound_basis {
     struct node_index *nodes;
     struct acceleration *acceleration;
     const struct size_class *size;
-    /* Optional. All the offers are of this quota, so no node need be counted twice. */
+    /* Optional. All the offers are of this quota. The count at each quota above it then leaves out
+     * the victims that were counted lower down.
+     */
     const struct quota_state *own;
     /* Optional. Only this quota may be the claimant for ZONE_CLAIMED, and it must be. */
     const struct quota_state *claimant;

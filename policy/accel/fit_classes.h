@@ -18,7 +18,7 @@ struct fit_class {
     /* Versions of its pool. */
     uint64_t failed_version;  /* at which it last found no room */
     uint64_t fitting_version; /* at which it last fitted with nobody evicted */
-    uint64_t passed_version;  /* at which its bound last reached the pool */
+    uint64_t passed_version;  /* at which it last fitted, or its bound reached the pool */
 };
 
 struct fit_classes {

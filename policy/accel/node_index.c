@@ -23,8 +23,7 @@ struct pool_nodes {
     VEC(uint32_t) pending;                /* the nodes whose gain may have risen */
     uint32_t watches_by_kind[KIND_COUNT]; /* how many take that kind for being over size */
     kind_set borrowed_kinds;              /* where that is not 0 */
-    uint32_t watches_by_size[32];         /* by the highest bit of their slot's GPUs */
-    uint64_t watched_sizes;               /* where that is not 0 */
+    uint32_t watch_count;
     /* How many more nodes are shown before all its watches are forgotten. Each ask adds some. */
     int64_t patience;
 };
@@ -97,7 +96,7 @@ void node_index_destroy(struct node_index *index)
 
 static void make_pending(struct node_index *index, struct pool_nodes *pool, uint32_t node)
 {
-    if (!pool->watched_sizes || pool->notes.of_node[node].is_pending)
+    if (pool->watch_count == 0 || pool->notes.of_node[node].is_pending)
         return;
     pool->notes.of_node[node].is_pending = true;
     if (pool->pending.count == 0)
@@ -121,7 +120,7 @@ void node_index_note_allocation(struct node_index *index, const struct allocatio
         uint32_t node = allocation->footprint.items[i].node;
 
         pool->notes.of_node[node].has_occupants &=
-            pool->watched_sizes && allocation->footprint.count <= FEW_PIECES;
+            pool->watch_count > 0 && allocation->footprint.count <= FEW_PIECES;
         if (pool->notes.of_node[node].has_occupants)
             node_note_update(&pool->notes.of_node[node], index->victims, allocation, node);
         node_index_note_node(index, allocation->demand->pool, node);
@@ -141,11 +140,8 @@ static void report_change(struct node_index *index, struct watch *watch)
 static void count_watch(struct node_index *index, const struct watch *watch, int sign)
 {
     struct pool_nodes *pool = &index->pools[watch->query.quota->pool->id];
-    unsigned size = highest_bit((uint64_t)watch->query.slot.gpus);
 
-    pool->watches_by_size[size] += (uint32_t)sign;
-    pool->watched_sizes &= ~bit_of(size);
-    pool->watched_sizes |= pool->watches_by_size[size] > 0 ? bit_of(size) : 0;
+    pool->watch_count += (uint32_t)sign;
     for_each_bit (kind, watch->query.over_size_inside | watch->query.over_size_outside) {
         pool->watches_by_kind[kind] += (uint32_t)sign;
         pool->borrowed_kinds &= ~bit_of(kind);
@@ -209,24 +205,25 @@ static void show_node(struct node_index *index, struct quota_watches *own,
     }
 }
 
-/* The id of the highest quota within which some watch might take an occupant. A parent has a lower
- * id than its children.
+/* The id of the highest quota within which some watch might take an occupant. On one path, the
+ * higher of two quotas has the lower id.
  */
-static uint32_t reach_of(const struct pool_nodes *pool, const struct node_occupant *occupant)
+static uint32_t reach_of(const struct node_occupant *occupant, kind_set borrowed_kinds)
 {
-    uint32_t is_spared = (uint32_t)(pool->borrowed_kinds >> occupant->kind & 1) - 1;
-    uint32_t over_reach = occupant->owner->over_reach_id | is_spared;
+    const struct quota_state *over_reach = occupant->owner->over_reach;
 
-    return over_reach < occupant->reach_id ? over_reach : occupant->reach_id;
+    return over_reach && borrowed_kinds >> occupant->kind & 1 && over_reach->id < occupant->reach_id
+               ? over_reach->id
+               : occupant->reach_id;
 }
 
-/* Show a node to the watches of the quotas below the root on an occupant's path, as far up as it
- * can be taken. `gpus` could be free for any quota.
+/* Show a node to the watches of the quotas below the root on an occupant's path, as far up as
+ * `reach_id`. `gpus` could be free for any quota.
  */
 static void show_on_path(struct node_index *index, const struct pool_nodes *pool, uint32_t node,
-                         const struct node_occupant *occupant, int64_t gpus)
+                         const struct node_occupant *occupant, uint32_t reach_id, int64_t gpus)
 {
-    const struct quota_watches *reach = &index->quotas[reach_of(pool, occupant)];
+    const struct quota_watches *reach = &index->quotas[reach_id];
     struct quota_watches *first = &index->quotas[occupant->owner->quota->id], *own;
 
     for (own = first; own->parent; own = own->parent)
@@ -246,18 +243,19 @@ static void spread_node(struct node_index *index, const struct pool_nodes *pool,
     const struct node_note *note = pool_note_of(&pool->notes, node);
     const struct node_occupant *first = note->occupants.items, *end = first + note->occupants.count;
     struct quota_watches *root = &index->quotas[pool->notes.state->root->id];
+    kind_set borrowed_kinds = pool->borrowed_kinds; /* which changes if a watch is forgotten */
 
     for (const struct node_occupant *occupant = first; occupant < end; occupant++)
-        index->quotas[reach_of(pool, occupant)].reached_gpus += occupant->held.gpus;
+        index->quotas[reach_of(occupant, borrowed_kinds)].reached_gpus += occupant->held.gpus;
 
     int64_t gpus = note->free.gpus + root->reached_gpus;
     index->visit++;
     if (gpus >= root->least_gpus)
         show_node(index, root, note, node, gpus);
     for (const struct node_occupant *occupant = first; occupant < end; occupant++)
-        show_on_path(index, pool, node, occupant, gpus);
+        show_on_path(index, pool, node, occupant, reach_of(occupant, borrowed_kinds), gpus);
     for (const struct node_occupant *occupant = first; occupant < end; occupant++)
-        index->quotas[reach_of(pool, occupant)].reached_gpus = 0;
+        index->quotas[reach_of(occupant, borrowed_kinds)].reached_gpus = 0;
 }
 
 void node_index_refresh(struct node_index *index)
@@ -276,11 +274,11 @@ void node_index_refresh(struct node_index *index)
             uint32_t node = pool->pending.items[--pool->pending.count];
 
             pool->notes.of_node[node].is_pending = false;
-            if (pool->watched_sizes && --pool->patience < 0) {
+            if (pool->watch_count > 0 && --pool->patience < 0) {
                 lose_all_patience(index, pool->notes.state->root);
                 pool->patience = PATIENCE_PER_ASK;
             }
-            if (pool->watched_sizes)
+            if (pool->watch_count > 0)
                 spread_node(index, pool, node);
         }
     }

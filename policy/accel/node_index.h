@@ -9,7 +9,7 @@
 #ifndef POLICY_ACCEL_NODE_INDEX_H
 #define POLICY_ACCEL_NODE_INDEX_H
 
-#include "policy/accel/node_notes.h"
+#include "policy/accel/node_survey.h"
 
 struct node_index *node_index_create(const struct cluster *cluster,
                                      struct preemptible_index *victims);

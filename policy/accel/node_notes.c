@@ -79,15 +79,6 @@ void node_note_update(struct node_note *note, const struct preemptible_index *vi
             add_occupant(note, occupant_of(victims, allocation, footprint->items[i].units, node));
 }
 
-static int64_t slots_in(const struct slot *room, const struct slot *slot)
-{
-    if (room->gpus < slot->gpus || !host_fits(slot->host, room->host))
-        return 0;
-
-    int64_t slots = room->gpus < 2 * slot->gpus ? 1 : (uint32_t)room->gpus / (uint32_t)slot->gpus;
-    return host_count(slot->host, room->host, slots);
-}
-
 static bool keeps_standing(const struct node_occupant *occupant, const struct quota_state *quota,
                            const struct victim_filter *filter)
 {
@@ -107,8 +98,8 @@ static bool is_reached_in_order(const struct node_occupant *occupant, kind_set k
 {
     const struct quota_victims *owner = occupant->owner;
     kind_set lower = bit_of((uint64_t)kind_priority(occupant->kind) * KINDS_PER_PRIORITY) - 1;
-    int64_t excess_mgpus = owner->quota->settled_mgpus - owner->quota->size_mgpus -
-                           usage_sum(&owner->own.usage, kinds & lower);
+    int64_t excess_mgpus =
+        quota_excess_mgpus(owner->quota) - usage_sum(&owner->own.usage, kinds & lower);
 
     for (const struct preemptible_job *job = occupant->job->younger; job && excess_mgpus > 0;
          job = job->younger)
@@ -116,9 +107,8 @@ static bool is_reached_in_order(const struct node_occupant *occupant, kind_set k
     return excess_mgpus > 0;
 }
 
-/* Can it be taken even if no quota is over size? */
-static inline bool is_victim_at_any_size(const struct node_occupant *occupant,
-                                         const struct node_query *query)
+inline bool occupant_is_victim_at_any_size(const struct node_occupant *occupant,
+                                           const struct node_query *query)
 {
     const struct quota_state *quota = query->quota;
     kind_set kind = bit_of(occupant->kind);
@@ -130,8 +120,8 @@ static inline bool is_victim_at_any_size(const struct node_occupant *occupant,
                : query->outside & kind && occupant_is_within(occupant, quota->parent);
 }
 
-static inline bool is_victim(const struct node_occupant *occupant, const struct node_query *query,
-                             const struct victim_filter *filter)
+inline bool occupant_is_victim(const struct node_occupant *occupant, const struct node_query *query,
+                               const struct victim_filter *filter)
 {
     const struct quota_state *quota = query->quota, *reach = occupant->owner->over_reach;
     kind_set kind = bit_of(occupant->kind);
@@ -139,7 +129,7 @@ static inline bool is_victim(const struct node_occupant *occupant, const struct 
 
     if (filter->counted && occupant_is_within(occupant, filter->counted))
         return false;
-    if (is_victim_at_any_size(occupant, query))
+    if (occupant_is_victim_at_any_size(occupant, query))
         return true;
     if (!reach || occupant->quota_id == quota->quota_id ||
         !(kind & (is_inside ? query->over_size_inside : query->over_size_outside)) ||
@@ -161,7 +151,7 @@ int64_t node_note_gain(const struct node_note *note, const struct node_query *qu
     for (size_t i = note->occupants.count; i-- > 0;) {
         const struct node_occupant *occupant = &note->occupants.items[i];
 
-        if (is_victim(occupant, query, filter)) {
+        if (occupant_is_victim(occupant, query, filter)) {
             host_add(&room.host, occupant->held.host, 1);
             has_victim_inside |= occupant_is_within(occupant, query->quota);
         } else if ((room.gpus -= occupant->held.gpus) < query->slot.gpus) {
@@ -170,82 +160,4 @@ int64_t node_note_gain(const struct node_note *note, const struct node_query *qu
     }
     return has_victim_inside ? slots_in(&room, &query->slot) - slots_in(&note->free, &query->slot)
                              : 0;
-}
-
-static int64_t excess_mgpus(const struct quota_state *quota)
-{
-    return quota->settled_mgpus - quota->size_mgpus;
-}
-
-/* Of `borrower` and the quotas that must be over size for a victim to be taken, the one that is
- * least so. NULL stands for none.
- */
-static const struct quota_state *least_borrower(const struct quota_state *borrower,
-                                                const struct node_occupant *victim,
-                                                const struct node_query *query)
-{
-    if (is_victim_at_any_size(victim, query))
-        return borrower;
-    for (const struct quota_state *quota = victim->owner->quota;
-         !quota_state_contains(quota, query->quota); quota = quota->parent)
-        if (!borrower || excess_mgpus(quota) < excess_mgpus(borrower))
-            borrower = quota;
-    return borrower;
-}
-
-/* A node that the victim has to itself is found in its own right. */
-static void add_other_nodes(const struct node_occupant *victim, const struct node_query *query,
-                            struct node_survey *survey)
-{
-    const struct footprint *footprint = &victim->job->allocation->footprint;
-    const uint32_t *node_gpus = query->quota->pool->config->node_gpus;
-
-    if (victim->job->survey == survey->id)
-        return;
-    victim->job->survey = survey->id;
-    for (size_t i = 0; i < footprint->count; i++) {
-        const struct piece *piece = &footprint->items[i];
-
-        if (count_bits(piece->units) * piece->mgpus < node_gpus[piece->node] * GPU_MGPUS ||
-            node_gpus[piece->node] < query->slot.gpus || !host_is_empty(query->slot.host))
-            vec_push(survey->leads, (struct node_lead){{kind_priority(victim->kind),
-                                                        footprint->mgpus, piece->node},
-                                                       least_borrower(NULL, victim, query)});
-    }
-}
-
-/* A lower bound on the price. For the priority, take victims, lowest first, until enough GPUs are
- * free. For the GPUs, add up the victims that cannot be left out. */
-void node_note_survey(const struct node_note *note, uint32_t node, const struct node_query *query,
-                      const struct victim_filter *filter, struct node_survey *survey)
-{
-    int64_t lacking_gpus =
-        (slots_in(&note->free, &query->slot) + 1) * query->slot.gpus - note->free.gpus;
-    int64_t victim_gpus = 0, least_mgpus = UNLIMITED_MGPUS;
-    struct node_lead lead = {.least.node = node};
-
-    for (size_t i = 0; i < note->occupants.count; i++) {
-        const struct node_occupant *occupant = &note->occupants.items[i];
-
-        if (!is_victim(occupant, query, filter))
-            continue;
-        if (victim_gpus < lacking_gpus)
-            lead.least.top_priority = kind_priority(occupant->kind);
-        victim_gpus += occupant->held.gpus;
-        least_mgpus = min64(least_mgpus, occupant->job->allocation->mgpus);
-        if (occupant->job->allocation->footprint.count > 1)
-            add_other_nodes(occupant, query, survey);
-    }
-    for (size_t i = 0; i < note->occupants.count; i++) {
-        const struct node_occupant *occupant = &note->occupants.items[i];
-
-        if (victim_gpus - occupant->held.gpus >= lacking_gpus ||
-            !is_victim(occupant, query, filter))
-            continue;
-        lead.borrower = least_borrower(lead.borrower, occupant, query);
-        if (occupant->job->allocation->footprint.count == 1)
-            lead.least.mgpus += occupant->job->allocation->mgpus;
-    }
-    lead.least.mgpus = max64(lead.least.mgpus, least_mgpus);
-    vec_push(survey->leads, lead);
 }

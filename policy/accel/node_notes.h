@@ -8,6 +8,7 @@
 
 #include "policy/accel/preemptible.h"
 #include "policy/accel/size_classes.h"
+#include "policy/placement.h"
 
 /* A preemptible job's GPUs on one node. A spot job belongs to the root. */
 struct node_occupant {
@@ -20,6 +21,7 @@ struct node_occupant {
     uint32_t allocation_id;
 };
 
+/* One comparison tests both ends, since an id below the range wraps round to a large number. */
 static inline bool occupant_is_within(const struct node_occupant *occupant,
                                       const struct quota_state *quota)
 {
@@ -67,12 +69,6 @@ static inline bool filter_narrows(const struct victim_filter *filter)
     return filter->kinds || filter->counted;
 }
 
-/* What is gathered from the nodes that have a gain. */
-struct node_survey {
-    node_leads *leads;
-    uint64_t id; /* a number that no other survey has */
-};
-
 /* The notes of one pool. */
 struct pool_notes {
     const struct preemptible_index *victims;
@@ -94,16 +90,22 @@ static inline const struct node_note *pool_note_of(const struct pool_notes *note
 void node_note_update(struct node_note *note, const struct preemptible_index *victims,
                       const struct allocation *allocation, uint32_t node);
 
+static inline int64_t slots_in(const struct slot *room, const struct slot *slot)
+{
+    return slots_on_node(slot->gpus, slot->host, room->gpus, room->host);
+}
+
+bool occupant_is_victim(const struct node_occupant *occupant, const struct node_query *query,
+                        const struct victim_filter *filter);
+
+/* Can it be taken even if no quota is over size? */
+bool occupant_is_victim_at_any_size(const struct node_occupant *occupant,
+                                    const struct node_query *query);
+
 /* How many more slots the node would have. It is 0 if no victim runs in or below the query's quota,
  * since a quota above then counts that node.
  */
 int64_t node_note_gain(const struct node_note *note, const struct node_query *query,
                        const struct victim_filter *filter);
-
-/* Add a node that has a gain to a survey. Its price is the least that it can cost. If a victim also
- * has workers on other nodes, those get a price too, since evicting it there frees its GPUs here.
- */
-void node_note_survey(const struct node_note *note, uint32_t node, const struct node_query *query,
-                      const struct victim_filter *filter, struct node_survey *survey);
 
 #endif

@@ -51,7 +51,7 @@ int64_t watch_count(struct watch *watch, const struct victim_filter *filter, int
 
         slots += gain;
         if (gain > 0 && survey)
-            node_note_survey(note, node, &watch->query, filter, survey);
+            node_survey_add(survey, note, node, &watch->query, filter);
         if (gain == 0 &&
             (!filter_narrows(filter) || node_note_gain(note, &watch->query, NO_FILTER) == 0)) {
             watch->has_node[node / 64] &= ~bit_of(node % 64);

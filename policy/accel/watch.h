@@ -2,7 +2,7 @@
 #ifndef POLICY_ACCEL_WATCH_H
 #define POLICY_ACCEL_WATCH_H
 
-#include "policy/accel/node_notes.h"
+#include "policy/accel/node_survey.h"
 
 #define NO_FILTER (&(const struct victim_filter){0})
 

@@ -214,7 +214,8 @@ static void challenge(struct policy_instance *self, const struct starved_group *
     }
 }
 
-/* The same for a family. A larger job is no further from its limit, and borrows in no fewer quotas.
+/* The same for a family. Its groups come by size. If one is over its limit, or borrows in too many
+ * quotas to rank within the horizon, so do all the larger ones.
  */
 static void challenge_family(struct policy_instance *self, const struct starved_family *family,
                              struct offer *best, int64_t *horizon)

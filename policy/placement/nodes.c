@@ -283,9 +283,8 @@ static int64_t nodes_free_slots_with(struct placement *placement, int64_t gpus, 
          found = bitset_next(&self->by_free, found + 1)) {
         uint32_t node = (uint32_t)(found & (bit_of(self->shift) - 1));
 
-        if (host_fits(host, placement->free_hosts[node]))
-            slots += host_count(host, placement->free_hosts[node],
-                                self->nodes[node].free_gpus / (uint32_t)gpus);
+        slots +=
+            slots_on_node(gpus, host, self->nodes[node].free_gpus, placement->free_hosts[node]);
         if (slots >= enough)
             break;
     }

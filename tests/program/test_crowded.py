@@ -1,7 +1,7 @@
 """The accelerators against the plain pass, on clusters that stay full for hundreds of jobs.
 
-The naive model's scenarios are too short for an index to forget a query, or for a claim to fail in
-the same way many times. CROWDED_SEEDS=200 tries more of them than usual.
+The naive model's scenarios are too short for an index to forget a query.
+CROWDED_SEEDS=200 tries more scenarios than usual.
 """
 
 import json

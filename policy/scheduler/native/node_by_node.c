@@ -47,7 +47,7 @@ static struct node_price take_on_node(struct trial *trial, uint32_t node, int64_
 }
 
 /* Drop the nodes that can no longer be won, and move the most promising one to the front. */
-static void sift(node_leads *nodes)
+static void sift(const struct trial *trial, node_leads *nodes)
 {
     struct node_lead *leads = nodes->items;
     size_t count = 0;
@@ -55,12 +55,14 @@ static void sift(node_leads *nodes)
     for (size_t i = 0; i < nodes->count; i++) {
         struct node_lead lead = leads[i];
 
-        if (lead.borrower && !quota_is_over_size(lead.borrower))
-            continue;
-
-        size_t at = count > 0 && is_cheaper(lead.least, leads[0].least) ? 0 : count;
-        leads[count++] = leads[0];
-        leads[at] = lead;
+        if (lead.borrower && !quota_is_over_size(lead.borrower)) {
+            accel_note_spent_node(trial->request.accel);
+        } else if (count > 0 && is_cheaper(lead.least, leads[0].least)) {
+            leads[count++] = leads[0];
+            leads[0] = lead;
+        } else {
+            leads[count++] = lead;
+        }
     }
     nodes->count = count;
 }
@@ -74,7 +76,7 @@ static bool take_cheapest_node(struct trial *trial, node_leads *nodes)
     struct node_price best = NO_PRICE;
     bool holds_best = false; /* the victims of the best node are still removed */
 
-    sift(nodes);
+    sift(trial, nodes);
     for (size_t i = 0; i < nodes->count; i++) {
         if (!is_cheaper(nodes->items[i].least, best))
             continue;
@@ -125,8 +127,8 @@ static void forget_prices(const struct trial *trial, node_leads *nodes, size_t f
 
 static void add_leads(const struct trial *trial, int64_t worker_mgpus, node_leads *nodes)
 {
-    accel_price_nodes(trial->request.accel, trial->request.job_class, &trial->plan, worker_mgpus,
-                      nodes);
+    accel_survey_nodes(trial->request.accel, trial->request.job_class, &trial->plan, worker_mgpus,
+                       nodes);
 }
 
 /* The accelerators know only the real state, so the victims are put back for a moment. */

@@ -54,8 +54,8 @@ void offers_open(struct offers *offers)
         push_all_offered(offers, waiting->classes.items[id]);
 }
 
-/* Many offers that fit can be held back for one job. It is quicker to find that out than to rank
- * them.
+/* Many offers that fit may be held back to keep room for one waiting job. It is quicker to find
+ * that out than to rank them.
  */
 static void push_unless_held_back(struct offers *offers, struct queue_entry *entry)
 {
@@ -66,10 +66,12 @@ static void push_unless_held_back(struct offers *offers, struct queue_entry *ent
     if (offers->policies->has_hold_backs &&
         accel_class_is_known_to_fit(offers->accel, entry->job_class))
         verdict.end_s = policies_hold_back(offers->policies, &offer, &nobody, NULL);
-    if (verdict.end_s == NEVER_S)
+    if (verdict.end_s == NEVER_S) {
         push(offers, offer);
-    else
-        offers_note_refusal(offers, &offer, verdict);
+        return;
+    }
+    offers->acceleration->fired[ACCEL_HELD_BACK]++;
+    offers_note_refusal(offers, &offer, verdict);
 }
 
 /* Take from the accelerators every class that might rank before the best offer so far. */

@@ -21,7 +21,7 @@ void offers_open(struct offers *offers);
 /* The best-ranked offer that has not had its turn. Returns false if there is none. */
 bool offers_next(struct offers *offers, struct offer *offer);
 
-/* The offer that was read last cannot start. */
+/* An offer that is not in the list, such as the one that was read last, cannot start. */
 void offers_note_refusal(struct offers *offers, const struct offer *offer, struct verdict verdict);
 
 #endif
