@@ -183,9 +183,10 @@ const struct command advise_command = {
         "It varies sizes, borrowing, lending, queues, rules, limits, timeouts and the scheduler's "
         "keys. It gives up to three proposals, with figures from seeds, or a half of the trace, "
         "that its search never saw. Ctrl-C gives the best so far.\n"
-        "Three guards hold: no more jobs are rejected or never start (unserved); useful work falls "
-        "by at most 1% (work); and no quota's p95 wait rises by more than 10% or 10 minutes "
-        "(p95_wait). The exit status is 1 if a goal is not met.",
+        "Four guards hold: no more jobs are rejected or never start (unserved); useful work falls "
+        "by at most 1% (work); no quota's p95 wait rises by more than 10% or 10 minutes "
+        "(p95_wait); and evictions rise only in proportion to the gain (evictions). The exit "
+        "status is 1 if a goal is not met.",
     .example = "advise cluster.yaml\n"
                "advise cluster.yaml --minimize p95_wait --keep 'quotas.*.gpus'\n"
                "advise cluster.yaml --for pai --goal 'priorities.7-9.max_wait<1h'",
