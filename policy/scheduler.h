@@ -82,6 +82,11 @@ struct scheduler_ops {
      */
     uint32_t (*default_pools)(const struct scenario *scenario, const char *partition,
                               uint32_t pools[MAX_POOLS]);
+    /* Optional. How many of a pool's nodes are in the partition of a kind of job, or with NULL in
+     * any partition.
+     */
+    uint32_t (*usable_nodes)(const struct scenario *scenario, const struct job_spec *spec,
+                             uint32_t pool);
     /* Optional. Fill in what the scheduler's own keys say of a kind of job, such as a time limit.
      */
     void (*complete_spec)(const struct scenario *scenario, struct job_spec *spec);
@@ -142,6 +147,15 @@ struct scheduler_ops {
 static inline const struct scheduler_ops *scheduler_ops_of(const struct scenario *scenario)
 {
     return (const struct scheduler_ops *)scenario->scheduler.items[0].spec;
+}
+
+static inline uint32_t scheduler_usable_nodes(const struct scenario *scenario,
+                                              const struct job_spec *spec, uint32_t pool)
+{
+    const struct scheduler_ops *ops = scheduler_ops_of(scenario);
+
+    return ops->usable_nodes ? ops->usable_nodes(scenario, spec, pool)
+                             : scenario->pools[pool].node_count;
 }
 
 #endif

@@ -214,7 +214,25 @@ bool honoured_allows_overcommit(const struct scenario *scenario)
     return !ops->honours || is_honoured(find_key(ops->honours->quota, node.key), &node);
 }
 
-bool honoured_check(const struct load *load, const struct yaml *top, const struct job_store *store,
+static void warn_of_unusable_nodes(struct load *load)
+{
+    const struct scenario *scenario = load->scenario;
+
+    for (uint32_t id = 0; id < scenario->pool_count; id++) {
+        const struct pool *pool = &scenario->pools[id];
+        uint32_t unusable = pool->node_count - scheduler_usable_nodes(scenario, NULL, id);
+
+        if (unusable > 0)
+            load_note(load, true,
+                      "with %u node%s in pool \"%s\", %u %s in no partition, so no job can use %s; "
+                      "list the "
+                      "pool, or more of its nodes, in a partition's `nodes`",
+                      pool->node_count, pool->node_count == 1 ? "" : "s", pool->name, unusable,
+                      unusable == 1 ? "is" : "are", unusable == 1 ? "it" : "them");
+    }
+}
+
+bool honoured_check(struct load *load, const struct yaml *top, const struct job_store *store,
                     struct error *error)
 {
     const struct scheduler_ops *ops = scheduler_ops_of(load->scenario);
@@ -226,8 +244,10 @@ bool honoured_check(const struct load *load, const struct yaml *top, const struc
                           check_jobs(ops, yaml_as_list(yaml_get(top, "workloads")), error) &&
                           check_columns(ops, &store->requests, error)))
         return false;
-    if (!ops->validate || ops->validate(load->scenario, &problem))
+    if (!ops->validate || ops->validate(load->scenario, &problem)) {
+        warn_of_unusable_nodes(load);
         return true;
+    }
     return error_at(error,
                     problem.spec != NO_ID ? store->requests.places.items[problem.spec]
                                           : place_of(load->scenario, top, &problem),

@@ -7,7 +7,7 @@
 /* Check the keys of every quota, pool, module and workload, and the columns of every trace, against
  * the scheduler's `honours`. Then call its `validate`. The quotas and the jobs must have been read.
  */
-bool honoured_check(const struct load *load, const struct yaml *top, const struct job_store *store,
+bool honoured_check(struct load *load, const struct yaml *top, const struct job_store *store,
                     struct error *error);
 
 bool honoured_allows_overcommit(const struct scenario *scenario);

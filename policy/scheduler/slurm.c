@@ -303,6 +303,7 @@ const struct scheduler_ops slurm_scheduler = {
     .quota_spec = &slurm_account_spec,
     .honours = &slurm_honoured_keys,
     .default_pools = slurm_default_pools,
+    .usable_nodes = slurm_usable_nodes,
     .complete_spec = slurm_complete_spec,
     .validate = slurm_validate,
     .quotas_are_accounts = true,

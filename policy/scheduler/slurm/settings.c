@@ -59,6 +59,43 @@ uint32_t slurm_default_pools(const struct scenario *scenario, const char *partit
     return count;
 }
 
+/* Mark the nodes of a pool that a partition lists. Returns true if it lists the pool as a whole. */
+static bool mark_nodes(const struct scenario *scenario, const struct policy *partition,
+                       uint32_t pool, bool *is_listed)
+{
+    struct policy_list items = partition->values[PARTITION_NODES].items;
+    struct node_range range;
+
+    for (uint32_t i = 0; i < items.count; i++) {
+        if (!slurm_parse_range(scenario, items.items[i].name, &range) || range.pool != pool)
+            continue;
+        if (range.first < 0)
+            return true;
+        for (int64_t node = range.first;
+             node <= range.last && node < scenario->pools[pool].node_count; node++)
+            is_listed[node] = true;
+    }
+    return items.count == 0;
+}
+
+uint32_t slurm_usable_nodes(const struct scenario *scenario, const struct job_spec *spec,
+                            uint32_t pool)
+{
+    struct policy_list table = slurm_table(scenario, SLURM_PARTITIONS);
+    const struct policy *own = spec ? slurm_partition_named(scenario, spec->partition) : NULL;
+    uint32_t node_count = scenario->pools[pool].node_count, count = 0;
+    bool *is_listed = memory_zeroed(node_count, sizeof *is_listed);
+    bool is_whole = table.count == 0;
+
+    for (uint32_t i = 0; !is_whole && i < table.count; i++)
+        if (!own || own == &table.items[i])
+            is_whole = mark_nodes(scenario, &table.items[i], pool, is_listed);
+    for (uint32_t node = 0; !is_whole && node < node_count; node++)
+        count += is_listed[node];
+    free(is_listed);
+    return is_whole ? node_count : count;
+}
+
 /* A job with no time limit takes its partition's default, but no more than any QOS allows. */
 static int64_t default_limit_s(const struct scenario *scenario, const struct policy *qos,
                                const struct policy *partition)

@@ -15,9 +15,11 @@ struct node_range {
 /* False if the item names no pool. */
 bool slurm_parse_range(const struct scenario *scenario, const char *text, struct node_range *range);
 
-/* These three are the scheduler's hooks of the same names. */
+/* These four are the scheduler's hooks of the same names. */
 uint32_t slurm_default_pools(const struct scenario *scenario, const char *partition,
                              uint32_t pools[MAX_POOLS]);
+uint32_t slurm_usable_nodes(const struct scenario *scenario, const struct job_spec *spec,
+                            uint32_t pool);
 void slurm_complete_spec(const struct scenario *scenario, struct job_spec *spec);
 bool slurm_validate(const struct scenario *scenario, struct scenario_problem *problem);
 
