@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/intern.h"
+#include "policy/scheduler.h"
 
 void team_resize(const struct scenario *scenario, struct team_size size, int64_t *sizes_mgpus)
 {
@@ -105,6 +106,7 @@ static int64_t least_worker_of(const struct gang *gang)
 /* Every node slows a run down, even if it is unused. If the nodes are identical and never fail, one
  * node for each worker that the team could run at once gives the same result as any larger number.
  * Spot jobs and events can take a team past its size, so with those the whole pool is kept.
+ * It is also kept where a job may use only some of the nodes, since the dropped ones may be those.
  */
 static void drop_spare_nodes(struct pool *pool, const struct scenario *extracted,
                              struct team_size size)
@@ -116,7 +118,9 @@ static void drop_spare_nodes(struct pool *pool, const struct scenario *extracted
         changes->resize_count + changes->outage_count + changes->failure_count > 0)
         return;
     for (uint32_t spec = 0; spec < extracted->spec_count; spec++)
-        if (extracted->specs[spec].spot != SPOT_NEVER)
+        if (extracted->specs[spec].spot != SPOT_NEVER ||
+            scheduler_usable_nodes(extracted, &extracted->specs[spec], size.pool) <
+                pool->node_count)
             return;
     for (uint32_t i = 0; i < extracted->demand_count; i++)
         if (extracted->demands[i].pool == size.pool &&

@@ -49,7 +49,8 @@ static void add_nodes(struct slurm_site *site, struct partition *partition, stru
 {
     const struct node_pool *pool = &site->pools[range.pool];
     uint64_t **nodes = &partition->nodes[range.pool];
-    int64_t last = range.last < 0 ? (int64_t)pool->node_count - 1 : range.last;
+    /* A study may run a checked scenario with fewer nodes than a range lists. */
+    int64_t last = min64(range.last < 0 ? INT64_MAX : range.last, (int64_t)pool->node_count - 1);
 
     if (!*nodes)
         *nodes = arena_alloc(&site->arena, pool->word_count, sizeof **nodes);
