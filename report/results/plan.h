@@ -33,6 +33,14 @@ struct plan_trial {
     int64_t allotted_mgpus; /* how much of that the leaves of the tree may use */
 };
 
+enum obstacle_kind { OBSTACLE_OTHER, OBSTACLE_REJECTION, OBSTACLE_LIMIT, OBSTACLE_PARTITION };
+
+/* What keeps one job waiting, or rejects it, at the nearest miss of a search with no answer. */
+struct obstacle {
+    enum obstacle_kind kind;
+    const char *text; /* whole sentences; NULL where no job stands for the miss */
+};
+
 struct plan_search {
     const char *path; /* that was varied */
     bool is_of_durations;
@@ -45,6 +53,7 @@ struct plan_search {
     size_t untried_count; /* values below the answer, or in all, that were stepped over */
     /* The least and the greatest of the answers that single seeds give; NULL where none does. */
     const struct plan_trial *best_seed, *worst_seed;
+    struct obstacle obstacle;
 };
 
 /* The size that one child of the root, or one leaf, needs, with nothing lent to it. */

@@ -122,6 +122,8 @@ static bool find_answers(const struct planning *planning, struct error *error)
             planning_keep_sizes(planning);
         write_recipe(plan, request);
         check_recorded_demand(planning);
+    } else {
+        planning_find_obstacle(planning);
     }
     return check_some_value_is_valid(plan, error);
 }

@@ -1,6 +1,7 @@
 #include "study/plan/planning.h"
 
 #include "study/plan/guarantees.h"
+#include "study/plan/obstacle.h"
 #include "study/plan/search.h"
 
 enum { RUNS_OF_SHARED_VALUE = 8 };
@@ -22,22 +23,28 @@ static bool subject_at(const struct planning *planning, const char *value, struc
     return true;
 }
 
+static bool run_value(const struct planning *planning, const char *value, uint32_t seed,
+                      struct simulation *simulation, struct arena *arena, struct error *error)
+{
+    struct subject subject;
+
+    if (!subject_at(planning, value, &subject, arena, error))
+        return false;
+    if (seed > 0)
+        subject = subject_under_seed(&subject, planning->sample->seed + seed);
+    return simulation_run(simulation, &subject, error);
+}
+
 static struct run_result evaluate_value(const void *context, size_t place, uint32_t seed)
 {
     const struct planning *planning = context;
     const struct plan_search *search = &planning->plan->search;
     struct word value = range_value(&planning->request->range, place);
     struct arena arena = {0};
-    struct subject subject;
     struct simulation simulation = {0};
     struct error error;
-    bool is_valid = subject_at(planning, value.text, &subject, &arena, &error);
-
-    if (is_valid && seed > 0)
-        subject = subject_under_seed(&subject, planning->sample->seed + seed);
-
     struct run_result run_result =
-        is_valid && simulation_run(&simulation, &subject, &error)
+        run_value(planning, value.text, seed, &simulation, &arena, &error)
             ? run_result_of_run(simulation.analysis, search->goals, search->goal_count)
             : run_result_of_problem(&error);
     simulation_end(&simulation);
@@ -85,6 +92,23 @@ struct plan_search planning_search(const struct planning *planning, size_t above
         .context = planning};
     search_perform(&search, &search_request, planning->thread_pool, &planning->plan->arena);
     return search;
+}
+
+void planning_find_obstacle(const struct planning *planning)
+{
+    struct plan *plan = planning->plan;
+    const struct plan_trial *miss = plan->is_shared ? NULL : obstacle_trial(&plan->search);
+
+    for (uint32_t seed = 0; miss && !plan->search.obstacle.text && seed < plan->seed_count;
+         seed++) {
+        struct arena arena = {0};
+        struct simulation simulation = {0};
+
+        if (run_value(planning, miss->value, seed, &simulation, &arena, &(struct error){0}))
+            plan->search.obstacle = obstacle_find(&plan->search, simulation.analysis, &plan->arena);
+        simulation_end(&simulation);
+        arena_free(&arena);
+    }
 }
 
 void planning_keep_sizes(const struct planning *planning)

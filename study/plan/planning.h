@@ -16,6 +16,10 @@ struct planning {
 /* Search the request's range for the plan's goals. The plan's arena holds the trials. */
 struct plan_search planning_search(const struct planning *planning, size_t above_count);
 
+/* For a plan that has no answer: fill in its search's obstacle, from the first seed that has one.
+ * A shared split gets none, since its search keeps no guarantees to run again. */
+void planning_find_obstacle(const struct planning *planning);
+
 /* For a plan that has an answer, and whose quotas are scaled or shared: fill in its `split` and the
  * guarantees of its teams. The search keeps no sizes, so they are worked out again. */
 void planning_keep_sizes(const struct planning *planning);

@@ -4,6 +4,7 @@
 
 #include "base/suggest.h"
 #include "study/plan/alone.h"
+#include "study/plan/obstacle.h"
 #include "study/plan/search.h"
 #include "study/plan/splitting.h"
 
@@ -82,21 +83,47 @@ static bool extract_under_seed(const struct team_search *own, uint32_t seed,
     return true;
 }
 
+/* The scenario that is run goes in `arena`, which must outlive the simulation. */
+static bool run_alone(const struct team_search *own, double gpus, uint32_t seed,
+                      struct simulation *simulation, struct arena *arena, struct error *error)
+{
+    struct team_size size = {own->splitting->base->quotas[own->team].depth, own->splitting->pool,
+                             (int64_t)gpus * GPU_MGPUS};
+    struct scenario *extracted = arena_alloc(arena, 1, sizeof *extracted);
+    struct scenario *alone = arena_alloc(arena, 1, sizeof *alone);
+
+    if (!extract_under_seed(own, seed, extracted, simulation, arena, error))
+        return false;
+    *alone = team_alone(extracted, size, arena);
+    return simulation_run_scenario(simulation, alone, error);
+}
+
+static void find_obstacle(const struct team_search *own, struct plan_search *search)
+{
+    const struct plan_trial *miss = obstacle_trial(search);
+
+    for (uint32_t seed = 0; miss && !search->obstacle.text && seed < own->request.seed_count;
+         seed++) {
+        struct arena arena = {0};
+        struct simulation simulation = {0};
+
+        if (run_alone(own, miss->position, seed, &simulation, &arena, &(struct error){0}))
+            search->obstacle =
+                obstacle_find(search, simulation.analysis, &own->splitting->plan->arena);
+        simulation_end(&simulation);
+        arena_free(&arena);
+    }
+}
+
 static struct run_result evaluate_size(const void *context, size_t place, uint32_t seed)
 {
     const struct team_search *own = context;
-    struct team_size size = {own->splitting->base->quotas[own->team].depth, own->splitting->pool,
-                             (int64_t)range_position(&own->request.range, place) * GPU_MGPUS};
     struct arena arena = {0};
     struct simulation simulation = {0};
-    struct scenario extracted, alone;
     struct error error;
-    bool has_run = extract_under_seed(own, seed, &extracted, &simulation, &arena, &error);
+    bool has_run = run_alone(own, range_position(&own->request.range, place), seed, &simulation,
+                             &arena, &error);
 
-    if (has_run) {
-        alone = team_alone(&extracted, size, &arena);
-        has_run = simulation_run_scenario(&simulation, &alone, &error);
-    }
     /* The pool is larger than the team needs, so the team pays only for what it holds. */
     if (has_run) {
         const double *held = simulation.analysis->quotas[ROOT_QUOTA].figures;
@@ -195,6 +222,8 @@ static struct plan_team size_team(const struct splitting *splitting, const struc
         team.search = search_between(&own, 0, top_gpus);
     if (team.search.answer)
         team.needed_mgpus = team_alone_mgpus(&team);
+    else
+        find_obstacle(&own, &team.search);
     arena_free(&arena);
     return team;
 }

@@ -184,6 +184,14 @@ static void add_goal(struct prose *prose, const struct goal *goal, const char *c
     add_goal_scope(prose, goal);
 }
 
+static void add_obstacle(struct prose *prose, const struct plan_search *search)
+{
+    if (search->obstacle.kind == OBSTACLE_LIMIT)
+        prose_add(prose, ", and the job that waits longest is held back by a limit");
+    else if (search->obstacle.kind == OBSTACLE_PARTITION)
+        prose_add(prose, ", and the job that waits longest may use only some of the nodes");
+}
+
 /* Why the best that was tried is not enough. */
 static void say_obstacle(struct prose *prose, const struct plan *plan,
                          const struct plan_search *search)
@@ -199,7 +207,9 @@ static void say_obstacle(struct prose *prose, const struct plan *plan,
     }
     if (!plan->split_pool && !plan->scales_quotas && search_leaves_gpus_unused(search)) {
         prose_say(prose,
-                  "More hardware does not help, because the quotas are fixed and leave it unused.");
+                  "More hardware does not help, because the quotas are fixed and leave it unused");
+        add_obstacle(prose, search);
+        prose_add(prose, ".");
         return;
     }
     prose_say(prose, search->path ? "Even at the largest, " : "At best, ");
@@ -212,7 +222,7 @@ static void say_obstacle(struct prose *prose, const struct plan *plan,
     const struct goal_result *result = &miss->goals[deciding];
     bool is_known = result->word || !isnan(bounds_value(result->value));
     add_goal_subject(prose, goal, result);
-    prose_add(prose, " has %s%s%s%s.", is_known ? "" : "an unknown figure for ",
+    prose_add(prose, " has %s%s%s%s", is_known ? "" : "an unknown figure for ",
               word_figure_name(goal->figure).text,
               !is_known      ? ""
               : result->word ? " "
@@ -220,6 +230,8 @@ static void say_obstacle(struct prose *prose, const struct plan *plan,
               !is_known      ? ""
               : result->word ? result->word
                              : goal_value(goal, result->value).text);
+    add_obstacle(prose, search);
+    prose_add(prose, ".");
 }
 
 static void say_cost(struct prose *prose, const struct plan *plan)
@@ -262,8 +274,10 @@ static void say_hopeless_team(struct prose *prose, const struct plan *plan)
 
     while (team->search.answer)
         team++;
-    prose_say(prose, "Buying GPUs does not help: no number of them lets %s meet the goals.",
+    prose_say(prose, "Buying GPUs does not help: no number of them lets %s meet the goals",
               team->name);
+    add_obstacle(prose, &team->search);
+    prose_add(prose, ".");
 }
 
 static struct word word_demand(const struct premises *premises)

@@ -79,6 +79,17 @@ static void say_miss(struct prose *prose, const struct plan_search *search,
     prose_add(prose, ".");
 }
 
+/* Where the quotas leave GPUs unused, say_fixed_quotas gives the reason for an ordinary wait. */
+static void say_obstacle(struct prose *prose, const struct plan *plan,
+                         const struct plan_search *search)
+{
+    bool is_of_quotas =
+        !plan->split_pool && !plan->scales_quotas && search_leaves_gpus_unused(search);
+
+    if (search->obstacle.text && !(is_of_quotas && search->obstacle.kind == OBSTACLE_OTHER))
+        prose_say(prose, "%s", search->obstacle.text);
+}
+
 static void say_answer(struct prose *prose, const struct plan *plan)
 {
     const struct plan_search *search = &plan->search;
@@ -97,6 +108,7 @@ static void say_answer(struct prose *prose, const struct plan *plan)
         say_miss(prose, search, miss);
     else
         prose_say(prose, "It is the lowest of the range, so less may do.");
+    say_obstacle(prose, plan, search);
 }
 
 /* A job that is ended early or never starts frees GPUs for the rest, which makes any size look
@@ -173,6 +185,7 @@ static void say_teams(struct prose *prose, const struct plan *plan)
             prose_say(prose, "No size lets %s meet every goal, so it is not GPUs that it lacks.",
                       team->name);
             say_miss(prose, &team->search, search_nearest_miss(&team->search));
+            say_obstacle(prose, plan, &team->search);
             return;
         }
         present_mgpus += team->present_mgpus;
