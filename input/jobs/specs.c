@@ -269,6 +269,37 @@ static void note_uncounted(struct load *load, job_keys given)
                                              : "memory");
 }
 
+/* Let the scheduler fill in a spec. Returns whether that gave it a time limit. */
+static bool complete_spec(const struct scenario *scenario, struct job_spec *spec)
+{
+    int64_t own_s = spec->max_runtime_s;
+
+    if (scheduler_ops_of(scenario)->complete_spec)
+        scheduler_ops_of(scenario)->complete_spec(scenario, spec);
+    return spec->max_runtime_s != own_s;
+}
+
+/* Reports name `max_runtime` as what stopped these jobs, though the scenario gives them none. */
+static void warn_of_default_limits(struct load *load, const bool *has_default_limit)
+{
+    const struct scenario *scenario = load->scenario;
+
+    for (uint32_t id = 0; id < scenario->table.count; id++) {
+        const struct job *job = scenario_job(scenario, id);
+
+        if (has_default_limit[job->spec] &&
+            job->duration_s > scenario->specs[job->spec].max_runtime_s) {
+            load_note(
+                load, true,
+                "some jobs have no `max_runtime` and need longer than the time limit that their "
+                "partition or QOS gives them, so they are stopped early; shorten the jobs, or "
+                "raise "
+                "its `default_time` or `max_time`");
+            return;
+        }
+    }
+}
+
 bool specs_resolve(struct load *load, const struct modules *modules, const struct job_store *store,
                    struct error *error)
 {
@@ -276,6 +307,7 @@ bool specs_resolve(struct load *load, const struct modules *modules, const struc
     uint32_t count = (uint32_t)store->requests.list.count, id;
     struct job_spec *specs = arena_alloc(&scenario->arena, count, sizeof *specs);
     VEC(struct demand) demands = {0};
+    bool *has_default_limit = memory_zeroed(count, sizeof *has_default_limit);
     job_keys given = modules->given;
     struct resolved job;
 
@@ -291,8 +323,7 @@ bool specs_resolve(struct load *load, const struct modules *modules, const struc
         specs[id].topology = job.shape ? topology_name(&scenario->arena, job.shape) : NULL;
         specs[id].qos = arena_string(&scenario->arena, job.qos);
         specs[id].partition = arena_string(&scenario->arena, job.partition);
-        if (scheduler_ops_of(scenario)->complete_spec)
-            scheduler_ops_of(scenario)->complete_spec(scenario, &specs[id]);
+        has_default_limit[id] = complete_spec(scenario, &specs[id]);
         for (uint32_t i = 0; i < job.demand_count; i++)
             vec_push(&demands, job.demands[i]);
     }
@@ -302,6 +333,9 @@ bool specs_resolve(struct load *load, const struct modules *modules, const struc
     scenario->demands =
         arena_copy(&scenario->arena, demands.items, demands.count, sizeof *demands.items);
     scenario->demand_count = (uint32_t)demands.count;
+    if (id == count && scheduler_ops_of(scenario)->complete_spec)
+        warn_of_default_limits(load, has_default_limit);
+    free(has_default_limit);
     free(demands.items);
     return id == count ? spec_limits_check(scenario, store, error)
                        : error_at(error, store->requests.places.items[id], "%s", error->text);
