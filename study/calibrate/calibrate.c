@@ -211,7 +211,8 @@ static struct recorded_waits *run_half(struct fitting *fitting, struct adjustmen
 
         kept = arena_alloc(arena, count, sizeof *kept);
         for (uint32_t id = 0; id < count; id++)
-            kept[id] = waits ? waits[id] : (struct recorded_waits){0, none, none};
+            kept[id] =
+                waits ? waits[id] : (struct recorded_waits){.recorded = none, .simulated = none};
         *rejected = misfit_count_rejected(run.simulation.record);
         free(waits);
     }

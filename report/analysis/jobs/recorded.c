@@ -77,7 +77,8 @@ struct recorded_waits *recorded_waits_of(const struct record *record)
         uint32_t count = places[scenario->quotas[quota].end] - places[quota];
 
         waits[quota] = (struct recorded_waits){count, figures_of(waits_s + places[quota], count),
-                                               figures_of(waits_s + total + places[quota], count)};
+                                               figures_of(waits_s + total + places[quota], count),
+                                               record->measured.to_s - record->measured.from_s};
     }
     free(waits_s);
     free(places);

@@ -66,6 +66,11 @@ void say_base_error(struct prose *prose, const struct recorded_waits *waits)
     prose_add(prose, recorded_waits_are_close(waits)
                          ? "."
                          : ", so calibrate the scenario before you rely on this answer.");
+    if (recorded_history_is_short(waits))
+        prose_say(prose,
+                  "These jobs cover only %s, which is too short to base a decision on. Use two "
+                  "weeks or more.",
+                  word_duration((double)waits->measured_s).text);
 }
 
 static size_t count_shortfalls(const struct unserved *unserved)
@@ -141,7 +146,10 @@ void provenance_print(const struct terminal *terminal, const struct provenance *
     terminal_item(terminal, STYLE_BOLD, "Measured", &prose);
     say_base_error(&prose, &provenance->base_error);
     terminal_item(terminal,
-                  recorded_waits_are_close(&provenance->base_error) ? STYLE_BOLD : STYLE_WARN,
+                  recorded_waits_are_close(&provenance->base_error) &&
+                          !recorded_history_is_short(&provenance->base_error)
+                      ? STYLE_BOLD
+                      : STYLE_WARN,
                   "Accuracy", &prose);
 }
 
