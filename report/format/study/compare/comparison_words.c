@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "report/analysis/common/money.h"
 #include "report/format/run/provenance_report.h"
 #include "report/format/study/study_words.h"
 
@@ -220,6 +221,26 @@ static void say_whose(struct prose *prose, const struct comparison_report *compa
             break;
 }
 
+static double priced_time_s(const struct result_candidate *candidate)
+{
+    const double *figures = candidate->figures.mean.summary.figures;
+
+    return figures[FIGURE_COST] / figures[FIGURE_COST_PER_YEAR] * YEAR_S;
+}
+
+/* A run with no `duration` ends with its last job, so two costs may be for different times. */
+static void say_unequal_times(struct prose *prose, const struct compared *compared)
+{
+    double own_s = priced_time_s(&compared->candidate), base_s = priced_time_s(compared->base);
+
+    if (fabs(own_s - base_s) >= base_s / 100)
+        prose_say(prose,
+                  "Compare the costs a year, because the other costs are for runs of different "
+                  "lengths: %s is measured for %s, and %s for %s.",
+                  compared->candidate.name, word_duration(own_s).text, compared->base->name,
+                  word_duration(base_s).text);
+}
+
 static void say_money(struct prose *prose, const struct comparison_report *comparison,
                       const struct compared *compared)
 {
@@ -284,6 +305,7 @@ void comparison_add_verdict(struct prose *prose, const struct comparison_report 
     say_effects(prose, compared, UP);
     say_forgone(prose, compared);
     say_money(prose, comparison, compared);
+    say_unequal_times(prose, compared);
     say_readings(prose, compared);
     say_late(prose, compared->late_handbacks_change);
     say_source_of_wait(prose, compared);
