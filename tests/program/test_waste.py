@@ -178,7 +178,7 @@ def test_the_next_command_runs_as_printed(saved, options):
 def test_what_the_report_says(quotasim, job, words):
     text = run_one(quotasim, job)
     assert words in text
-    assert ("Next" in text) == ("WELL_UTILIZED" not in text)
+    assert ("Next" in text) == ("WELL_UTILIZED" not in text and "UNKNOWN" not in text)
 
 
 @pytest.mark.parametrize(

@@ -36,9 +36,10 @@ static void say_closer_look(struct prose *prose, const struct waste *waste,
         say_option(prose, "--within", within);
 }
 
-static bool is_not_well_utilized(const struct holder *holder)
+/* A closer look at a holder that has no readings would show nothing more. */
+static bool may_waste(const struct holder *holder)
 {
-    return holder->class != CLASS_WELL_UTILIZED;
+    return holder->class != CLASS_WELL_UTILIZED && holder->class != CLASS_UNKNOWN;
 }
 
 bool say_next_options(struct prose *prose, const struct waste *waste)
@@ -46,7 +47,7 @@ bool say_next_options(struct prose *prose, const struct waste *waste)
     const struct holder *holder;
 
     if ((waste->is_metrics && waste->options.holder) ||
-        waste_worst(waste, is_not_well_utilized, &holder, 1) == 0)
+        waste_worst(waste, may_waste, &holder, 1) == 0)
         return false;
     if (waste->is_metrics)
         say_option(prose, "--holder", holder->name);
