@@ -1,5 +1,6 @@
 #include "input/records/member.h"
 
+#include "base/intern.h"
 #include "base/memory.h"
 #include "base/parse/scan.h"
 #include "model/pool.h"
@@ -52,6 +53,25 @@ bool member_is(const struct yaml *map, const char *path, const char *text)
 struct yaml_items member_items(const struct yaml *map, const char *path)
 {
     return yaml_as_list(member(map, path));
+}
+
+uint64_t member_digest(const struct yaml *node)
+{
+    uint64_t digest = 0;
+
+    if (!member(node, ""))
+        return 0;
+    if (node->kind == YAML_SCALAR)
+        return hash_bytes(node->text, strlen(node->text));
+    for (uint32_t i = 0; i < node->count; i++) {
+        const struct yaml *item = &node->items[i];
+        const uint64_t pair[] = {node->kind == YAML_MAP ? hash_bytes(item->key, strlen(item->key))
+                                                        : i,
+                                 member_digest(item)};
+
+        digest += pair[1] ? hash_bytes(pair, sizeof pair) : 0;
+    }
+    return digest;
 }
 
 bool member_refuse(const struct yaml *node, const char *expected, struct error *error)

@@ -38,6 +38,11 @@ bool member_time(const struct yaml *map, const char *path, int64_t *unix_s, stru
  */
 const char *member_subject(const struct yaml *answer, const char *key, struct arena *arena);
 
+/* A hash of a node's value, in which the order of keys does not count. It is 0 for NULL, null, ""
+ * and an empty mapping or list, and a member with such a value counts as absent.
+ */
+uint64_t member_digest(const struct yaml *node);
+
 /* Say that a node is not `expected`, such as "a date". It returns false. */
 bool member_refuse(const struct yaml *node, const char *expected, struct error *error);
 

@@ -47,6 +47,55 @@ void account_unread_keys(struct account *account, const char *subject, const cha
     }
 }
 
+bool account_takes_copy(struct account *account, struct site_copy copy)
+{
+    struct arena *arena = &account->arena;
+    uint32_t id =
+        intern_add_text(&account->copy_ids, arena_printf(arena, "%s %s", copy.kind, copy.id));
+
+    if (id == account->copies.count)
+        vec_push(&account->copies, (struct kept_copy){.copy.digest = copy.digest});
+
+    struct kept_copy *kept = &account->copies.items[id];
+    kept->count++;
+    kept->others_differ |= copy.digest != kept->copy.digest;
+    /* A proposal that was never applied has no version, and is not older for that. */
+    copy.version = copy.version ? copy.version : kept->copy.version;
+    if (copy.version < kept->copy.version)
+        return false;
+    copy.id = NULL;
+    copy.kind = arena_string(arena, copy.kind);
+    copy.name = arena_string(arena, copy.name);
+    copy.file = arena_string(arena, copy.file);
+    kept->copy = copy;
+    return true;
+}
+
+void account_note_copies(struct account *account)
+{
+    const struct kept_copy *all = account->copies.items;
+    size_t export_count = 0;
+
+    for (size_t i = 0; i < account->copies.count; i++)
+        if (all[i].copy.is_in_every_export && all[i].count > export_count)
+            export_count = all[i].count;
+    for (size_t i = 0; i < account->copies.count; i++) {
+        const struct site_copy *copy = &all[i].copy;
+
+        if (all[i].others_differ)
+            account_add(account, ACCOUNT_WARNING, copy->name,
+                        "the files hold different copies of this %s, and the copy in %.300s is "
+                        "used; to use another, give it to --from last%s%s",
+                        copy->kind, copy->file, copy->version_key ? ", without its " : "",
+                        copy->version_key ? copy->version_key : "");
+        if (copy->is_in_every_export && all[i].count < export_count)
+            account_add(account, ACCOUNT_WARNING, copy->name,
+                        "only some of the exports have this %s, and it is counted; if it has "
+                        "left the cluster, keep only the latest list",
+                        copy->kind);
+    }
+}
+
 static const char *describe(const struct account_entry *entry, struct arena *arena)
 {
     size_t named = (size_t)min64((int64_t)entry->subject_count, ACCOUNT_NAMED_SUBJECTS);
@@ -114,7 +163,9 @@ void account_clear(struct account *account)
 {
     intern_free(&account->texts);
     intern_free(&account->pairs);
+    intern_free(&account->copy_ids);
     free(account->entries.items);
+    free(account->copies.items);
     arena_free(&account->arena);
     *account = (struct account){0};
 }

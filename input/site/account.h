@@ -30,10 +30,30 @@ struct account_entry {
     size_t subject_count; /* including those that are not named */
 };
 
+/* One copy of an object of a site's configuration. The files may hold several, as when the exports
+ * of two days overlap, or a proposed object lies beside the live one. */
+struct site_copy {
+    const char *kind; /* as in "this quota" */
+    const char *id;   /* among those of its kind */
+    const char *name, *file;
+    const char *version_key; /* a lasting text, or NULL if its kind has no version */
+    int64_t version;         /* 0 if it states none */
+    uint64_t digest;         /* of its settings */
+    bool is_in_every_export; /* so an object with fewer copies than others came or went */
+};
+
+/* The copy of an object that is in use. */
+struct kept_copy {
+    struct site_copy copy;
+    size_t count;
+    bool others_differ;
+};
+
 /* All zeroes is an empty account. */
 struct account {
-    struct intern texts, pairs;
+    struct intern texts, pairs, copy_ids;
     VEC(struct account_entry) entries;
+    VEC(struct kept_copy) copies; /* by id */
     struct arena arena;
 };
 
@@ -47,6 +67,11 @@ __attribute__((format(printf, 4, 5))) void account_add(struct account *account,
  */
 void account_unread_keys(struct account *account, const char *subject, const char *prefix,
                          const struct yaml *map, const char *const *known);
+
+/* Should this copy be used in place of any earlier one? It should, unless its version is lower. */
+bool account_takes_copy(struct account *account, struct site_copy copy);
+/* Warn of each object whose copies differ, and say which is used. Call it after the last file. */
+void account_note_copies(struct account *account);
 
 /* The entries in order of kind, as notes for standard error, in `arena`. */
 struct note *account_notes(const struct account *account, struct arena *arena);

@@ -107,8 +107,10 @@ char *import_scenario(struct import *import, struct error *error)
     if (!import->site)
         return derive_from_tables(import, error);
     begin_scenario(import);
-    if (!import->site->import(import, error) || !import_finish_trace(import, error) ||
-        !try_scenario(import, error))
+
+    bool is_read = import->site->import(import, error);
+    account_note_copies(&import->account);
+    if (!is_read || !import_finish_trace(import, error) || !try_scenario(import, error))
         return NULL;
     draft_comment(import->scenario, "A scenario imported from %s by `quotasim init --from`.%s",
                   import->site->title, account_paragraphs(&import->account, &import->arena));

@@ -290,3 +290,38 @@ def test_an_export_through_a_pipe_is_asked_for_as_a_file(quotasim):
     assert (
         "save it as a file" in quotasim("init", "--from", "/dev/stdin", input=text, status=2).stderr
     )
+
+
+def shard_object(**spec):
+    head = {"apiVersion": "kai.scheduler/v1", "kind": "SchedulingShard"}
+    return head | {"metadata": {"name": "default"}, "spec": spec}
+
+
+def test_one_copy_of_each_object_is_used_and_is_named_if_they_differ(quotasim):
+    def versioned(generation, made):
+        return made | {"metadata": made["metadata"] | {"generation": generation}}
+
+    site = Site(quotasim)
+    old_shard = shard_object(actions={"reclaim": {"enabled": False}})
+    same = queue("same", 1), node("kept", 8)
+    site.list("1.json", versioned(3, queue("q", 4)), old_shard, node("gone", 8), *same)
+    site.list("2.json", versioned(2, queue("q", 2)), shard_object(), *same)
+    said = site.init()
+    assert site.quota("q")["gpus"] == 4
+    assert site.quota("q")["preemption"]["reclaim"]
+    assert (
+        "warning: q: the files hold different copies of this Queue, and the copy in site/1" in said
+    )
+    assert "this SchedulingShard, and the copy in site/2.json" in said
+    assert "warning: gone: only some of the exports have this node" in said
+
+
+def test_a_run_uses_the_same_copy_of_a_priority_class_as_the_import(quotasim):
+    site = Site(quotasim)
+    head = {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass"}
+    head |= {"metadata": {"name": "urgent"}}
+    site.list("1.json", queue("q", 4), head | {"value": 10})
+    site.list("2.json", head | {"value": 90})
+    site.list("3.json", pod("a", "q", 1, 0, 1, priorityClassName="urgent"), pod("b", "q", 1, 0, 1))
+    site.init()
+    assert site.jobs("job, priority") == [("a", 2), ("b", 1)]

@@ -222,3 +222,15 @@ def test_a_misspelt_key_is_named_at_every_depth_of_a_queue(quotasim):
     left_out = " ".join(line for line in said.splitlines() if "left out" in line)
     for key in "wieght", "polcy", "flavours", "lendingLimit", "borowingLimit":
         assert f"{key} (q)" in left_out
+
+
+def test_the_copy_in_use_is_named_for_every_kind_of_object(quotasim):
+    def objects(target, value):
+        urgent = kube("PriorityClass", "urgent", api="scheduling.k8s.io/v1") | {"value": value}
+        return [cluster_queue("a"), cluster_queue("b"), local_queue("lab", "main", target), urgent]
+
+    paths = save(quotasim, objects("a", 1), "old.json"), save(quotasim, objects("b", 2), "new.json")
+    _, said = load(quotasim, *paths)
+    assert "this LocalQueue, and the copy in new.json is used" in said
+    assert "this PriorityClass, and the copy in new.json is used" in said
+    assert "this ClusterQueue" not in said

@@ -445,3 +445,17 @@ def test_cpus_and_memory_can_keep_a_job_from_the_nodes(site):
         site.change("JobId", "dlcdemo000000002", JobSpecs=[role])
         site.init()
         assert site.jobs("job", "outcome = 'rejected'") == [("dlcdemo000000002",)]
+
+
+@pytest.mark.parametrize(
+    ("date", "queue", "used"),
+    [(None, "fifo", "z"), ("2026-02-10T08:30:00Z", "best_effort", "get-quota.quotaaurora001")],
+)
+def test_a_quota_with_no_date_is_a_proposal_and_the_copy_in_use_is_named(site, date, queue, used):
+    assert "different copies" not in site.init()
+    root = {"QuotaId": "quotaaurora001", "QuotaName": "aurora"}
+    root |= {"QueueStrategy": "PaiStrategyStrictFIFO"} | ({"GmtModifiedTime": date} if date else {})
+    site.write("z.json", {"Quotas": [root]})
+    assert f"copies of this quota, and the copy in pai/{used}.json is used" in site.init()
+    assert site.quota("aurora")["queue"] == queue
+    assert "child_level" in site.quota("aurora")["preemption"]

@@ -140,3 +140,14 @@ def test_a_bad_record_names_its_file_and_the_fix(site, kind, members, cause):
     assert f"site/{kind}.json:1:" in said
     assert cause in said
     assert SECRET not in said
+
+
+@pytest.mark.parametrize(("hour", "gpus", "used"), [(2, 5, "z"), (0, {"b": 3, "default": 8}, "y")])
+def test_the_newer_copy_of_a_project_replaces_all_its_node_pools(site, hour, gpus, used):
+    vision = site.read("projects.json")["projects"][0]
+    both = [{"nodePool": {"name": "b"}, "gpu": {"deserved": 3}}, *vision["resources"]]
+    one = [{"gpu": {"deserved": 5}}]
+    site.write("y.json", {"projects": [vision | {"updatedAt": at(1), "resources": both}]})
+    site.write("z.json", {"projects": [vision | {"updatedAt": at(hour), "resources": one}]})
+    assert f"copies of this project, and the copy in site/{used}.json is used" in site.init()
+    assert site.quota("vision")["gpus"] == gpus

@@ -18,11 +18,6 @@ void kai_cluster_add_queue(struct kai_cluster *cluster, const struct kai_queue *
 
     if (id == cluster->queues.count)
         vec_push(&cluster->queues, *queue);
-    if (memcmp(cluster->queues.items[id].shares, queue->shares, sizeof queue->shares) != 0)
-        account_add(cluster->account, ACCOUNT_WARNING, queue->quota_name,
-                    "%s and %s give different resources, and those of the second are used; remove "
-                    "the older export",
-                    cluster->queues.items[id].place.file, queue->place.file);
     cluster->queues.items[id] = *queue;
 }
 
@@ -96,6 +91,8 @@ void kai_cluster_free(struct kai_cluster *cluster)
 {
     intern_free(&cluster->resources.names);
     kube_nodes_free(&cluster->nodes);
+    intern_free(&cluster->shard_names);
+    free(cluster->shards.items);
     intern_free(&cluster->queue_ids);
     free(cluster->queues.items);
     free(cluster->jobs.items);

@@ -38,8 +38,9 @@ struct kai_cluster {
     struct account *account;
     struct kube_resources resources;
     struct kube_nodes nodes;
-    struct kai_shard shard;
-    struct intern queue_ids;
+    struct kai_shard shard; /* all of `shards`, joined */
+    struct intern shard_names, queue_ids;
+    VEC(struct kai_shard) shards; /* by the id of the name */
     VEC(struct kai_queue) queues; /* by id */
     VEC(struct kai_job) jobs;
     size_t unsized_jobs; /* left out, because their GPUs cannot be counted */

@@ -111,6 +111,18 @@ static void join_shard(struct kai_shard *all, const struct kai_shard *one)
     all->reclaim_min_s = max64(all->reclaim_min_s, one->reclaim_min_s);
 }
 
+/* A shard replaces an earlier one of the same name. */
+static void put_shard(struct kai_cluster *cluster, const char *name, struct kai_shard shard)
+{
+    uint32_t id = intern_add_text(&cluster->shard_names, name);
+
+    if (id == cluster->shards.count)
+        vec_push(&cluster->shards, shard);
+    cluster->shards.items[id] = cluster->shard = shard;
+    for (size_t i = 0; i < cluster->shards.count; i++)
+        join_shard(&cluster->shard, &cluster->shards.items[i]);
+}
+
 bool kai_read_shard(struct kai_cluster *cluster, const struct yaml *object, struct error *error)
 {
     const struct yaml *spec = member(object, "spec");
@@ -126,7 +138,7 @@ bool kai_read_shard(struct kai_cluster *cluster, const struct yaml *object, stru
         return false;
     shard.has_no_reclaim = !reclaims;
     shard.has_no_preemption = !preempts;
-    join_shard(&cluster->shard, &shard);
+    put_shard(cluster, name, shard);
     if (member(spec, "partitionLabelValue"))
         account_add(cluster->account, ACCOUNT_APPROXIMATED, name,
                     "the settings of a shard apply to all node pools");

@@ -73,6 +73,9 @@ static bool take_record(void *context, const struct file_record *record, struct 
     enum kai_kind kind = kind_of(record);
 
     reader->kinds |= 1U << kind;
+    if ((kind == QUEUE || kind == SHARD || kind == PRIORITY_CLASS) &&
+        !kube_takes_copy(cluster->account, kinds[kind].name, object))
+        return true;
     switch (kind) {
     case POD:
         return kai_read_pod(&reader->pods, cluster, object, error);
@@ -108,9 +111,11 @@ static bool read_file(struct kai_reader *reader, const struct listed_file *file,
         return false;
     if (reader->kinds & of_history)
         vec_push(&history->files, *file);
-    /* Messages name a history by its first file, so that is one with pods. */
+    /* Messages name a history by its first file, so that is one with pods. The others keep
+     * their order, which decides between two copies of an object. */
     if (reader->kinds & 1U << POD && !reader->has_pods) {
-        history->files.items[history->files.count - 1] = history->files.items[0];
+        memmove(history->files.items + 1, history->files.items,
+                (history->files.count - 1) * sizeof *file);
         history->files.items[0] = *file;
         reader->has_pods = true;
     }

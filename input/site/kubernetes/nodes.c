@@ -30,10 +30,17 @@ static bool is_out_of_service(const struct yaml *object)
     return strcasecmp(member_text(object, "spec.unschedulable"), "true") == 0;
 }
 
-void kube_nodes_put(struct kube_nodes *nodes, struct kube_node node)
+void kube_nodes_put(struct kube_nodes *nodes, struct kube_node node, const char *file,
+                    struct account *account)
 {
     uint32_t id = intern_add_text(&nodes->names, node.name);
 
+    account_takes_copy(account, (struct site_copy){.kind = "node",
+                                                   .id = node.name,
+                                                   .name = node.name,
+                                                   .file = file,
+                                                   .digest = (uint64_t)node.room.mgpus,
+                                                   .is_in_every_export = node.room.mgpus > 0});
     node.name = nodes->names.keys.items[id].bytes;
     if (id == nodes->all.count)
         vec_push(&nodes->all, node);
@@ -60,7 +67,7 @@ bool kube_nodes_add(struct kube_nodes *nodes, struct kube_resources *resources,
     if (node.room.mgpus > 0 && is_out_of_service(object))
         account_add(account, ACCOUNT_APPROXIMATED, node.name,
                     "a node that was cordoned or not Ready at the export counts as working");
-    kube_nodes_put(nodes, node);
+    kube_nodes_put(nodes, node, object->place.file, account);
     return true;
 }
 

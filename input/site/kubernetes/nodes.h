@@ -25,7 +25,8 @@ struct kube_nodes {
 bool kube_nodes_add(struct kube_nodes *nodes, struct kube_resources *resources,
                     const struct yaml *object, struct account *account, struct error *error);
 /* Add a node that another API describes. Its name is copied, and its labels are borrowed. */
-void kube_nodes_put(struct kube_nodes *nodes, struct kube_node node);
+void kube_nodes_put(struct kube_nodes *nodes, struct kube_node node, const char *file,
+                    struct account *account);
 void kube_nodes_free(struct kube_nodes *nodes);
 
 /* The value of a label, or "". */

@@ -47,6 +47,29 @@ const char *kube_annotation(const struct yaml *object, const char *key)
     return member_text(yaml_get(member(object, "metadata.annotations"), key), "");
 }
 
+bool kube_takes_copy(struct account *account, const char *kind, const struct yaml *object)
+{
+    const char *namespace = kube_namespace(object);
+    char name[2 * MOST_NAME_BYTES];
+    struct site_copy copy = {.kind = kind,
+                             .id = name,
+                             .name = name,
+                             .file = object->place.file,
+                             .version_key = "metadata.generation",
+                             .digest = member_digest(member(object, "spec")) +
+                                       member_digest(member(object, "value")) +
+                                       member_digest(member(object, "metadata.labels"))};
+    struct error complaint;
+
+    /* Kubernetes ignores the namespace of the other kinds, which belong to the whole cluster. */
+    if (strcmp(kind, "LocalQueue") != 0)
+    namespace = "";
+    snprintf(name, sizeof name, "%s%s%s", namespace, *namespace ? "/" : "", kube_name(object));
+    if (!member_whole(object, copy.version_key, 0, INT64_MAX / 2, &copy.version, &complaint))
+        account_add(account, ACCOUNT_WARNING, NULL, "%s", complaint.text);
+    return account_takes_copy(account, copy);
+}
+
 bool kube_name_is_valid(const char *name)
 {
     size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-.");

@@ -4,6 +4,7 @@
 
 #include "base/intern.h"
 #include "input/records/records.h"
+#include "input/site/account.h"
 #include "model/host.h"
 
 /* Is a record an object of this kind and API group, in any version? The group of pods and nodes is
@@ -16,6 +17,9 @@ const char *kube_name(const struct yaml *object);
 const char *kube_namespace(const struct yaml *object);
 const char *kube_label(const struct yaml *object, const char *key);
 const char *kube_annotation(const struct yaml *object, const char *key);
+
+/* Should an object of the configuration be used in place of any earlier copy of it? */
+bool kube_takes_copy(struct account *account, const char *kind, const struct yaml *object);
 
 /* Is it a valid name for an object: lower-case letters, digits, "-" and ".", and not too long? */
 bool kube_name_is_valid(const char *name);

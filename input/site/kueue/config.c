@@ -68,30 +68,9 @@ struct kueue_owner *kueue_find_owner(const struct kueue_config *config, const ch
 
 void kueue_put_owner(struct kueue_config *config, struct kueue_owner owner)
 {
-    const struct kueue_owner *known = kueue_find_owner(config, owner.name, owner.is_cohort);
     const char *key = kueue_owner_id(&config->import->arena, owner.name, owner.is_cohort);
 
-    /* A manifest that was never applied has no generation, and is not older for that. */
-    if (known && owner.generation == 0)
-        owner.generation = known->generation;
-    if (known && known->generation > owner.generation)
-        owner = *known;
-    owner.is_repeated = known != NULL;
     PUT(&config->owner_ids, &config->owners, key, owner);
-}
-
-void kueue_note_repeats(struct kueue_config *config)
-{
-    for (size_t i = 0; i < config->owners.count; i++) {
-        const struct kueue_owner *owner = &config->owners.items[i];
-
-        if (owner->is_repeated)
-            account_add(&config->import->account, ACCOUNT_READ, owner->name,
-                        "the files hold a queue or cohort more than once, and the copy in %.300s "
-                        "is used. A later copy replaces an earlier one, unless it has a lower "
-                        "metadata.generation",
-                        owner->place.file);
-    }
 }
 
 static void read_flavor(struct kueue_config *config, const struct yaml *object)
@@ -139,7 +118,9 @@ static bool read_class(struct kueue_config *config, const struct yaml *object, b
 
     if (!member_whole(object, "value", INT32_MIN, INT32_MAX, &class.value, error))
         return false;
-    if (!is_for_pods || intern_find_text(&config->class_ids, class.name) == NO_ID)
+
+    uint32_t known = intern_find_text(&config->class_ids, class.name);
+    if (!is_for_pods || known == NO_ID || config->classes.items[known].is_for_pods)
         PUT(&config->class_ids, &config->classes, class.name, class);
     return true;
 }
@@ -168,6 +149,12 @@ static bool read_configuration(struct kueue_config *config, const struct yaml *o
 {
     const struct yaml *fair = member(object, "fairSharing");
 
+    account_takes_copy(&config->import->account,
+                       (struct site_copy){.kind = "setting",
+                                          .id = "fairSharing",
+                                          .name = "fairSharing",
+                                          .file = object->place.file,
+                                          .digest = member_digest(fair) + (fair != NULL)});
     config->has_configuration = true;
     config->settings.is_fair = fair && !strstr(member_text(object, "apiVersion"), "v1beta1");
     account_unread_keys(&config->import->account, NULL, "the Configuration's ", object,
@@ -196,13 +183,39 @@ static bool read_manager_config(struct kueue_config *config, const struct yaml *
                : member_refuse(text, "Kueue's Configuration in YAML", error);
 }
 
+/* The kind of an object that configures Kueue, or NULL. */
+static const char *configuring_kind(const struct file_record *record)
+{
+    static const char *const kinds[] = {"ClusterQueue", "Cohort", "ResourceFlavor", "LocalQueue",
+                                        "WorkloadPriorityClass"};
+
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (kube_is(record, KUEUE_GROUP, kinds[i]))
+            return kinds[i];
+    return kube_is(record, "scheduling.k8s.io", "PriorityClass") ? "PriorityClass" : NULL;
+}
+
+static bool read_object(struct kueue_config *config, const char *kind, const struct yaml *object,
+                        struct error *error)
+{
+    if (!kube_takes_copy(&config->import->account, kind, object))
+        return true;
+    if (strstr(kind, "PriorityClass"))
+        return read_class(config, object, strcmp(kind, "PriorityClass") == 0, error);
+    if (strcmp(kind, "ResourceFlavor") == 0)
+        read_flavor(config, object);
+    else if (strcmp(kind, "LocalQueue") == 0)
+        read_local_queue(config, object);
+    else
+        return kueue_read_owner(config, object, strcmp(kind, "Cohort") == 0, error);
+    return true;
+}
+
 bool kueue_config_take(struct kueue_config *config, const struct file_record *record,
                        struct error *error)
 {
     const struct yaml *object = record->node;
-    const char *kind = member_text(object, "kind");
-    bool is_cohort = kube_is(record, KUEUE_GROUP, "Cohort");
-    bool is_for_pods = kube_is(record, "scheduling.k8s.io", "PriorityClass");
+    const char *kind = configuring_kind(record);
 
     if (kube_is(record, KUEUE_CONFIG_GROUP, "Configuration"))
         return read_configuration(config, object, error);
@@ -212,20 +225,13 @@ bool kueue_config_take(struct kueue_config *config, const struct file_record *re
         return true;
     if (!*kube_name(object))
         return error_at(error, object->place, "this object has no metadata.name; give it one");
-    if (is_cohort || kube_is(record, KUEUE_GROUP, "ClusterQueue"))
-        return kueue_read_owner(config, object, is_cohort, error);
-    if (is_for_pods || kube_is(record, KUEUE_GROUP, "WorkloadPriorityClass"))
-        return read_class(config, object, is_for_pods, error);
+    if (kind)
+        return read_object(config, kind, object, error);
     if (kube_is(record, "", "Node"))
         return kube_nodes_add(&config->nodes, &config->resources, object, &config->import->account,
                               error);
-    if (kube_is(record, KUEUE_GROUP, "ResourceFlavor"))
-        read_flavor(config, object);
-    else if (kube_is(record, KUEUE_GROUP, "LocalQueue"))
-        read_local_queue(config, object);
-    else
-        account_add(&config->import->account, ACCOUNT_LEFT_OUT, kube_name(object),
-                    "objects of the kind %.40s", kind);
+    account_add(&config->import->account, ACCOUNT_LEFT_OUT, kube_name(object),
+                "objects of the kind %.40s", member_text(object, "kind"));
     return true;
 }
 

@@ -26,9 +26,7 @@ struct kueue_owner {
     const char *name, *parent; /* `parent` is "" if it has none */
     const char *title;         /* its name in the scenario */
     bool is_cohort;
-    bool is_repeated; /* the files hold it more than once */
     struct place place;
-    int64_t generation; /* 0 if it has none */
     int64_t weight_ppm;
     struct queue_policy policy;
     int64_t threshold; /* maxPriorityThreshold, in the site's priorities */
@@ -84,8 +82,6 @@ const char *kueue_owner_id(struct arena *arena, const char *name, bool is_cohort
 struct kueue_owner *kueue_find_owner(const struct kueue_config *config, const char *name,
                                      bool is_cohort);
 void kueue_put_owner(struct kueue_config *config, struct kueue_owner owner);
-/* Say which copy of each repeated owner is used. Call it after the last file is read. */
-void kueue_note_repeats(struct kueue_config *config);
 
 /* The name that an object has in the scenario. */
 const char *kueue_title_of(const struct yaml *object);

@@ -308,9 +308,7 @@ bool kueue_read_owner(struct kueue_config *config, const struct yaml *object, bo
                                    .kept = draft_create(arena)}};
     int is_strict;
 
-    if (!member_whole(object, "metadata.generation", 0, INT64_MAX / 2, &reader.owner.generation,
-                      error) ||
-        !kube_quantity(member(spec, "fairSharing.weight"), PPM, MAX_WEIGHT_PPM,
+    if (!kube_quantity(member(spec, "fairSharing.weight"), PPM, MAX_WEIGHT_PPM,
                        &reader.owner.weight_ppm, error) ||
         !read_word(spec, "queueingStrategy", WORDS("BestEffortFIFO", "StrictFIFO"), &is_strict,
                    error) ||

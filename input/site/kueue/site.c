@@ -30,7 +30,6 @@ static bool import_all(struct kueue_importer *importer, struct error *error)
         if (reader.has_workloads)
             vec_push(&importer->workload_files.files, files->files.items[i]);
     }
-    kueue_note_repeats(&importer->config);
     for (size_t i = 0; i < importer->config.owners.count; i++)
         has_queues |= !importer->config.owners.items[i].is_cohort;
     if (!has_queues)

@@ -88,31 +88,70 @@ static struct yaml merge(const struct yaml *first, const struct yaml *second, st
     return merged;
 }
 
+/* A list gives less of a quota than get-quota does, so each setting is compared on its own. */
+static void compare_settings(struct account *account, const struct file_record *record,
+                             int64_t changed_s)
+{
+    static const char *const paths[] = {"ParentQuotaId",
+                                        "QueueStrategy",
+                                        "Min.NodeSpecs",
+                                        "QuotaDetails.ActualMinQuota.GPU",
+                                        "QuotaConfig.EnableSelfQuotaPreemption",
+                                        "QuotaConfig.SelfQuotaPreemptionConfig",
+                                        "QuotaConfig.EnableSubQuotaPreemption",
+                                        "QuotaConfig.EnablePreemptSubquotaWorkloads",
+                                        "QuotaConfig.SubQuotaPreemptionConfig"};
+    const struct yaml *quota = record->node;
+
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        char id[256];
+        struct site_copy copy = {.kind = "quota",
+                                 .id = id,
+                                 .name = member_either(quota, "QuotaName", "QuotaId"),
+                                 .file = quota->place.file,
+                                 .version_key = kinds[PAI_QUOTA].changed,
+                                 .version = changed_s ? 2 * changed_s + !record->list : 0,
+                                 .digest = member_digest(member(quota, paths[i]))};
+
+        snprintf(id, sizeof id, "%s %s", paths[i], member_text(quota, "QuotaId"));
+        if (copy.digest)
+            account_takes_copy(account, copy);
+    }
+}
+
 /* The newer record replaces the older. Two of the same date are merged, and one that was requested
- * alone wins over one from a list, because it has more detail. */
-static bool add_to_set(struct pai_answers *answers, enum pai_kind kind, const char *id,
+ * alone wins over one from a list, because it has more detail. One with no date, such as a
+ * proposal, is merged too, and wins. */
+static bool add_to_set(struct pai_file_reader *reader, enum pai_kind kind, const char *id,
                        const struct file_record *record, struct error *error)
 {
+    struct pai_answers *answers = reader->answers;
     struct pai_set *set = &answers->sets[kind];
     struct yaml copy = keep_tree(record->node, &answers->arena);
     uint32_t index = intern_add_text(&set->ids, id);
+    const char *changed = kinds[kind].changed;
     int64_t old_s = 0, new_s = 0;
 
+    if (kind == PAI_QUOTA) {
+        if (!member_time(&copy, changed, &new_s, error))
+            return false;
+        compare_settings(reader->account, record, new_s);
+    }
     if (index == set->records.count) {
         vec_push(&set->records, copy);
         return true;
     }
 
     struct yaml *old = &set->records.items[index];
-    if (kinds[kind].changed && (!member_time(old, kinds[kind].changed, &old_s, error) ||
-                                !member_time(&copy, kinds[kind].changed, &new_s, error)))
+    if (changed &&
+        (!member_time(old, changed, &old_s, error) || !member_time(&copy, changed, &new_s, error)))
         return false;
-
-    bool is_newer = new_s != old_s ? new_s > old_s : !record->list || *old->key;
-    if (new_s == old_s)
-        *old = is_newer ? merge(&copy, old, &answers->arena) : merge(old, &copy, &answers->arena);
-    else if (is_newer)
+    if (new_s > old_s)
         *old = copy;
+    else if ((changed && !new_s) || (new_s == old_s && (!record->list || *old->key)))
+        *old = merge(&copy, old, &answers->arena);
+    else if (new_s == old_s)
+        *old = merge(old, &copy, &answers->arena);
     return true;
 }
 
@@ -179,7 +218,7 @@ static bool take_subject(struct pai_file_reader *reader, enum pai_kind kind,
         copy.key = arena_string(&answers->arena, id);
         vec_push(&answers->lifecycles, copy);
     } else if (record->node->kind == YAML_MAP) {
-        return add_to_set(answers, kind, id, record, error);
+        return add_to_set(reader, kind, id, record, error);
     }
     return true;
 }

@@ -9,7 +9,8 @@
 
 extern const struct site runai_site;
 
-/* A department or a project becomes one queue for each of its node pools. It is in org_units.c. */
+/* A department or a project becomes one queue for each of its node pools. The queues of a copy
+ * that it replaces may remain, with no `pool`. It is in org_units.c. */
 bool runai_read_org_unit(struct kai_cluster *cluster, const struct yaml *record, bool is_project,
                          struct error *error);
 /* The names in a list, with commas between them; NULL for none. */

@@ -89,10 +89,49 @@ static const char *department_key(struct kai_cluster *cluster, const char *id)
     return *id ? arena_printf(&cluster->arena, "department %s", id) : NULL;
 }
 
+static uint64_t digest_settings(const struct yaml *record)
+{
+    const uint64_t digests[] = {member_digest(member(record, "resources")),
+                                member_digest(member(record, "schedulingRules")),
+                                member_digest(member(record, "defaultNodePools")),
+                                member_digest(member(record, "parentId"))};
+
+    return hash_bytes(digests, sizeof digests);
+}
+
+/* A later copy may have fewer node pools, so all the queues of the earlier one are dropped. */
+static void drop_queues(struct kai_cluster *cluster, const char *quota_id)
+{
+    size_t count = kai_cluster_find_queue(cluster, quota_id) ? cluster->queues.count : 0;
+
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(cluster->queues.items[i].quota_id, quota_id) == 0)
+            cluster->queues.items[i].pool = NULL;
+}
+
+static bool add_queues(struct kai_cluster *cluster, const struct kai_queue *unit,
+                       struct yaml_items resources, struct error *error)
+{
+    drop_queues(cluster, unit->quota_id);
+    for (uint32_t i = 0; i < resources.count || i == 0; i++) {
+        const struct yaml *entry = i < resources.count ? &resources.items[i] : NULL;
+        const char *pool = member_text(entry, "nodePool.name");
+        struct kai_queue queue = *unit;
+
+        queue.pool = kai_shared_text(cluster, *pool ? pool : KAI_DEFAULT_POOL);
+        queue.id = i == 0 ? unit->quota_id
+                          : arena_printf(&cluster->arena, "%s in %s", unit->quota_id, queue.pool);
+        if (!read_shares(cluster, entry, &queue, error))
+            return false;
+        kai_cluster_add_queue(cluster, &queue);
+    }
+    return true;
+}
+
 bool runai_read_org_unit(struct kai_cluster *cluster, const struct yaml *record, bool is_project,
                          struct error *error)
 {
-    struct yaml_items resources = member_items(record, "resources");
+    const char *kind = is_project ? "project" : "department";
     const char *parent = member_either(record, "parentId", "parent.id");
     struct kai_queue unit = {
         .quota_name = kai_shared_text(cluster, member_text(record, "name")),
@@ -107,22 +146,20 @@ bool runai_read_org_unit(struct kai_cluster *cluster, const struct yaml *record,
         is_project ? unit.quota_name : department_key(cluster, member_text(record, "id"));
     if (!unit.quota_id || !unit.quota_name)
         return error_at(error, record->place, "this %s has no name or no id; export it again",
-                        is_project ? "project" : "department");
-    if (!read_rules(cluster, member(record, "schedulingRules"), &unit, error))
+                        kind);
+
+    struct site_copy copy = {.kind = kind,
+                             .id = unit.quota_id,
+                             .name = unit.quota_name,
+                             .file = record->place.file,
+                             .version_key = "updatedAt",
+                             .digest = digest_settings(record)};
+    if (!member_time(record, copy.version_key, &copy.version, error))
         return false;
+    if (!account_takes_copy(cluster->account, copy))
+        return true;
     if (member(record, "nodeTypes") && member(record, "nodeTypes")->count > 0)
         account_add(cluster->account, ACCOUNT_LEFT_OUT, unit.quota_name, "nodeTypes");
-    for (uint32_t i = 0; i < resources.count || i == 0; i++) {
-        const struct yaml *entry = i < resources.count ? &resources.items[i] : NULL;
-        const char *pool = member_text(entry, "nodePool.name");
-        struct kai_queue queue = unit;
-
-        queue.pool = kai_shared_text(cluster, *pool ? pool : KAI_DEFAULT_POOL);
-        queue.id = i == 0 ? unit.quota_id
-                          : arena_printf(&cluster->arena, "%s in %s", unit.quota_id, queue.pool);
-        if (!read_shares(cluster, entry, &queue, error))
-            return false;
-        kai_cluster_add_queue(cluster, &queue);
-    }
-    return true;
+    return read_rules(cluster, member(record, "schedulingRules"), &unit, error) &&
+           add_queues(cluster, &unit, member_items(record, "resources"), error);
 }

@@ -111,7 +111,8 @@ static bool read_node(struct kai_cluster *cluster, const struct yaml *record, st
                    (struct kube_node){.name = name,
                                       .labels = arena_copy(&cluster->arena, &map, 1, sizeof map),
                                       .room.mgpus = gpus * GPU_MGPUS,
-                                      .pool = NO_ID});
+                                      .pool = NO_ID},
+                   record->place.file, cluster->account);
     return true;
 }
 
@@ -215,7 +216,8 @@ static void choose_readings(struct runai_reader *reader)
     intern_free(&names);
 }
 
-/* Where a project and a department have one name, the quota that comes first keeps it. */
+/* Where a project and a department have one name, the quota that comes first keeps it.
+ * Queues that were replaced are dropped. */
 static void put_projects_first(struct kai_cluster *cluster)
 {
     size_t count = cluster->queues.count;
@@ -227,8 +229,8 @@ static void put_projects_first(struct kai_cluster *cluster)
     cluster->queue_ids = (struct intern){0};
     for (int turn = 0; turn < 2; turn++)
         for (size_t i = 0; i < count; i++)
-            if ((queues[i].quota_id == queues[i].quota_name) ==
-                (turn == 0)) /* a project's id is its name */
+            /* A project's id is its name. */
+            if (queues[i].pool && (queues[i].quota_id == queues[i].quota_name) == (turn == 0))
                 kai_cluster_add_queue(cluster, &queues[i]);
     free(queues);
 }
