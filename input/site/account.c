@@ -1,8 +1,10 @@
 #include "input/site/account.h"
 
-#include "base/parse/value.h"
 #include <stdarg.h>
 #include <string.h>
+
+#include "base/parse/scan.h"
+#include "input/records/member.h"
 
 void account_add(struct account *account, enum account_kind kind, const char *subject,
                  const char *format, ...)
@@ -34,15 +36,30 @@ void account_add(struct account *account, enum account_kind kind, const char *su
     entry->subject_count++;
 }
 
+/* As `member` finds a key, with its first letter in either case. */
+static bool is_known(const char *key, const char *const *known)
+{
+    for (; *key && *known; known++)
+        if (to_lower(*key) == to_lower(**known) && strcmp(key + 1, *known + 1) == 0)
+            return true;
+    return false;
+}
+
 void account_unread_keys(struct account *account, const char *subject, const char *prefix,
                          const struct yaml *map, const char *const *known)
 {
+    if (map && map->kind != YAML_MAP && member_digest(map))
+        account_add(account, ACCOUNT_WARNING,
+                    arena_printf(&account->arena, "%s:%u", map->place.file, map->place.line),
+                    "%.80s is not a mapping, so it is left out; write its value under a key "
+                    "such as %s",
+                    map->key, *known);
     for (uint32_t i = 0; map && map->kind == YAML_MAP && i < map->count; i++) {
         const struct yaml *item = &map->items[i];
         bool is_empty =
             item->kind == YAML_SCALAR ? yaml_is_null(item) || !*item->text : !item->count;
 
-        if (!is_empty && !value_is_listed(item->key, known))
+        if (!is_empty && !is_known(item->key, known))
             account_add(account, ACCOUNT_LEFT_OUT, subject, "%s%.80s", prefix, item->key);
     }
 }

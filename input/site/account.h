@@ -63,7 +63,8 @@ __attribute__((format(printf, 4, 5))) void account_add(struct account *account,
                                                        const char *format, ...);
 
 /* Name as left out each key of `map` that has a value and is not among `known`, a list that ends in
- * NULL. `prefix` goes before the key, as in "spec.". The values are not shown.
+ * NULL. `prefix` goes before the key, as in "spec.". The values are not shown. A `map` that is
+ * not a mapping gets a warning.
  */
 void account_unread_keys(struct account *account, const char *subject, const char *prefix,
                          const struct yaml *map, const char *const *known);

@@ -325,3 +325,14 @@ def test_a_run_uses_the_same_copy_of_a_priority_class_as_the_import(quotasim):
     site.list("3.json", pod("a", "q", 1, 0, 1, priorityClassName="urgent"), pod("b", "q", 1, 0, 1))
     site.init()
     assert site.jobs("job, priority") == [("a", 2), ("b", 1)]
+
+
+def test_a_misspelt_key_of_a_shard_is_named_at_every_depth(site):
+    spec = {"minRuntime": {"preempt": "1h"}, "actions": {"reclaim": {"enabeld": False}}}
+    spec["usageDBConfig"] = {"usageParams": {"halfLife": "1h"}}
+    odd = group("g", "q", 1, preemptibility="never")
+    site.list("all.json", queue("q", 4), shard_object(**spec) | {"spce": 1}, odd)
+    said = site.init()
+    for key in "minRuntime.preempt", "reclaim.enabeld", "usageParams.halfLife", "spce":
+        assert f"{key} (default)" in said
+    assert "left out: a preemptibility other than" in said

@@ -234,3 +234,12 @@ def test_the_copy_in_use_is_named_for_every_kind_of_object(quotasim):
     assert "this LocalQueue, and the copy in new.json is used" in said
     assert "this PriorityClass, and the copy in new.json is used" in said
     assert "this ClusterQueue" not in said
+
+
+def test_a_queue_or_a_setting_in_the_wrong_shape_is_named(quotasim):
+    empty = kube("ClusterQueue", "e", {"resourceGroups": [{"flavours": [1]}]})
+    stray = kube("ClusterQueue", "s", api="kueue.k8s.io/v1")
+    _, said = load(quotasim, save(quotasim, [cluster_queue("q", preemption="Any"), empty, stray]))
+    assert "preemption is not a mapping" in said
+    assert "left out: resourceGroups.flavours (e)" in said
+    assert "left out: objects of the kind ClusterQueue in kueue.k8s.io/v1" in said

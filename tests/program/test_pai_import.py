@@ -459,3 +459,16 @@ def test_a_quota_with_no_date_is_a_proposal_and_the_copy_in_use_is_named(site, d
     assert f"copies of this quota, and the copy in pai/{used}.json is used" in site.init()
     assert site.quota("aurora")["queue"] == queue
     assert "child_level" in site.quota("aurora")["preemption"]
+
+
+def test_a_misspelt_key_of_a_quota_is_named_at_every_depth(site):
+    assert "left out: a quota's" not in site.init()
+    config = {"EnableSelfQuotaPreemption": True, "SelfQuotaPreemptionConfig": "6-9"}
+    nodes = {"NodeSpec": 1, "NodeSpecs": [{"Type": "ml.demo8.8xlarge", "Cuont": 6}]}
+    site.change("QuotaName", "vision", ParentId="x", Min=nodes, QuotaConfig=config)
+    site.change("JobId", "dlcdemo000000004", JobSpecs=[{"ResourceConfig": {"GPU": "8"}}])
+    said = site.init()
+    for key in "a quota's ParentId", "Min.NodeSpec", "Min.NodeSpecs.Cuont":
+        assert f"left out: {key} (vision)" in said
+    assert "list-quotas.1.json:1: SelfQuotaPreemptionConfig is not a mapping" in said
+    assert "no PodCount counts as one pod (dlcdemo000000004)" in said

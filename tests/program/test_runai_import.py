@@ -151,3 +151,14 @@ def test_the_newer_copy_of_a_project_replaces_all_its_node_pools(site, hour, gpu
     site.write("z.json", {"projects": [vision | {"updatedAt": at(hour), "resources": one}]})
     assert f"copies of this project, and the copy in site/{used}.json is used" in site.init()
     assert site.quota("vision")["gpus"] == gpus
+
+
+def test_a_misspelt_key_of_a_project_is_named_at_every_depth(site):
+    resources = [{"nodePool": "h100", "gpu": {"deserverd": 8}}]
+    change(site, "projects", "vision", resources=resources, schedulingRule={"a": 1})
+    said = site.init()
+    assert "left out: resources.gpu.deserverd (vision)" in said
+    assert "left out: schedulingRule (vision)" in said
+    assert "projects.json:1: nodePool is not a mapping" in said
+    change(site, "projects", "vision", resources=[{"memory": {"limit": 5, "units": "Gigs"}}])
+    assert "units is not a unit such as" in site.init(status=2)

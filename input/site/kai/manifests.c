@@ -111,6 +111,32 @@ static void join_shard(struct kai_shard *all, const struct kai_shard *one)
     all->reclaim_min_s = max64(all->reclaim_min_s, one->reclaim_min_s);
 }
 
+static void note_unread_keys(struct account *account, const char *name, const struct yaml *spec)
+{
+    const struct {
+        const char *path;
+        const char *const *known;
+    } maps[] = {
+        {"", WORDS("actions", "minRuntime", "kValue", "usageDBConfig", "partitionLabelValue",
+                   "placementStrategy")},
+        {"actions.", WORDS("reclaim", "preempt")},
+        {"actions.reclaim.", WORDS("enabled")},
+        {"actions.preempt.", WORDS("enabled")},
+        {"minRuntime.", WORDS("preemptMinRuntime", "reclaimMinRuntime")},
+        {"placementStrategy.", WORDS("gpu", "cpu")},
+        {"usageDBConfig.",
+         WORDS("usageParams", "clientType", "connectionString", "connectionStringEnvVar")},
+        {"usageDBConfig.usageParams.", WORDS("windowSize", "halfLifePeriod")},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(maps); i++) {
+        char prefix[40];
+
+        snprintf(prefix, sizeof prefix, "spec.%s", maps[i].path);
+        account_unread_keys(account, name, prefix, member(spec, maps[i].path), maps[i].known);
+    }
+}
+
 /* A shard replaces an earlier one of the same name. */
 static void put_shard(struct kai_cluster *cluster, const char *name, struct kai_shard shard)
 {
@@ -145,10 +171,6 @@ bool kai_read_shard(struct kai_cluster *cluster, const struct yaml *object, stru
     if (member_is(spec, "placementStrategy.gpu", "spread"))
         account_add(cluster->account, ACCOUNT_APPROXIMATED, name,
                     "jobs are packed onto nodes, though the shard spreads them");
-    account_unread_keys(cluster->account, name, "spec.actions.", member(spec, "actions"),
-                        WORDS("reclaim", "preempt"));
-    account_unread_keys(cluster->account, name, "spec.", spec,
-                        WORDS("actions", "minRuntime", "kValue", "usageDBConfig",
-                              "partitionLabelValue", "placementStrategy"));
+    note_unread_keys(cluster->account, name, spec);
     return true;
 }

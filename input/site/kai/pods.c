@@ -27,11 +27,17 @@ uint32_t kai_newer_listing(const struct kai_pods *pods, uint32_t one, uint32_t o
     return other != NO_ID && listings[other].last_s > listings[one].last_s ? other : one;
 }
 
-static uint8_t preemptibility_of(const char *text)
+static uint8_t preemptibility_of(const char *text, const struct yaml *object,
+                                 struct account *account)
 {
     if (strcmp(text, "preemptible") == 0)
         return PREEMPTIBLE_YES;
-    return strcmp(text, "non-preemptible") == 0 ? PREEMPTIBLE_NO : PREEMPTIBLE_BY_PRIORITY;
+    if (strcmp(text, "non-preemptible") == 0)
+        return PREEMPTIBLE_NO;
+    if (*text)
+        account_add(account, ACCOUNT_LEFT_OUT, kube_name(object),
+                    "a preemptibility other than preemptible and non-preemptible");
+    return PREEMPTIBLE_BY_PRIORITY;
 }
 
 static uint32_t find_group(struct kai_pods *pods, const char *namespace, const char *name)
@@ -60,10 +66,10 @@ bool kai_read_pod_group(struct kai_pods *pods, struct kai_cluster *cluster,
     if (!member_whole(spec, "minMember", 0, INT32_MAX, &min_member, error))
         return false;
     group->min_member = (int32_t)min_member;
-    group->labels =
-        (struct kai_labels){kai_shared_text(cluster, member_text(spec, "queue")),
-                            kai_shared_text(cluster, member_text(spec, "priorityClassName")),
-                            preemptibility_of(member_text(spec, "preemptibility"))};
+    group->labels = (struct kai_labels){
+        kai_shared_text(cluster, member_text(spec, "queue")),
+        kai_shared_text(cluster, member_text(spec, "priorityClassName")),
+        preemptibility_of(member_text(spec, "preemptibility"), object, cluster->account)};
     account_unread_keys(cluster->account, NULL, "a PodGroup's spec.", spec, known);
     return true;
 }
@@ -170,7 +176,8 @@ static bool read_labels(struct kai_cluster *cluster, const struct yaml *object, 
         preemptibility = kube_annotation(object, "kai.scheduler/preemptibility");
     pod->labels = (struct kai_labels){
         kai_shared_text(cluster, *queue ? queue : kube_label(object, "runai/queue")),
-        kai_shared_text(cluster, *labelled ? labelled : stated), preemptibility_of(preemptibility)};
+        kai_shared_text(cluster, *labelled ? labelled : stated),
+        preemptibility_of(preemptibility, object, cluster->account)};
     pod->priority = (int32_t)priority;
     pod->has_priority = member(object, "spec.priority") && (*stated || priority != 0) &&
                         (!*labelled || strcmp(labelled, stated) == 0);

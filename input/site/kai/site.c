@@ -52,16 +52,12 @@ static enum claim claims_record(const struct file_record *record)
 
 static void take_other(struct kai_reader *reader, const struct file_record *record)
 {
-    const char *kind = member_text(record->node, "kind");
-
     if (!record->list && yaml_get(record->node, "items")) {
         reader->is_continued = member(record->node, "metadata.continue") != NULL;
         if (!reader->is_continued)
             kai_pods_begin_listing(&reader->pods);
-    } else if (*kind) {
-        account_add(reader->cluster->account, ACCOUNT_LEFT_OUT, NULL,
-                    "objects of the kind %.60s in %.60s", kind,
-                    member_text(record->node, "apiVersion"));
+    } else {
+        kube_leave_out(reader->cluster->account, record->node);
     }
 }
 

@@ -67,7 +67,17 @@ bool kube_takes_copy(struct account *account, const char *kind, const struct yam
     snprintf(name, sizeof name, "%s%s%s", namespace, *namespace ? "/" : "", kube_name(object));
     if (!member_whole(object, copy.version_key, 0, INT64_MAX / 2, &copy.version, &complaint))
         account_add(account, ACCOUNT_WARNING, NULL, "%s", complaint.text);
+    account_unread_keys(account, name, "the key ", object,
+                        WORDS("apiVersion", "kind", "metadata", "spec", "status", "value",
+                              "description", "globalDefault", "preemptionPolicy"));
     return account_takes_copy(account, copy);
+}
+
+void kube_leave_out(struct account *account, const struct yaml *object)
+{
+    if (*member_text(object, "kind"))
+        account_add(account, ACCOUNT_LEFT_OUT, NULL, "objects of the kind %.60s in %.60s",
+                    member_text(object, "kind"), member_text(object, "apiVersion"));
 }
 
 bool kube_name_is_valid(const char *name)

@@ -18,8 +18,12 @@ const char *kube_namespace(const struct yaml *object);
 const char *kube_label(const struct yaml *object, const char *key);
 const char *kube_annotation(const struct yaml *object, const char *key);
 
-/* Should an object of the configuration be used in place of any earlier copy of it? */
+/* Should an object of the configuration be used in place of any earlier copy of it? The
+ * account also gets the unknown keys at its top.
+ */
 bool kube_takes_copy(struct account *account, const char *kind, const struct yaml *object);
+/* Say that objects of this one's kind and API version are not read, if it states a kind. */
+void kube_leave_out(struct account *account, const struct yaml *object);
 
 /* Is it a valid name for an object: lower-case letters, digits, "-" and ".", and not too long? */
 bool kube_name_is_valid(const char *name);

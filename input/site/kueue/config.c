@@ -221,8 +221,12 @@ bool kueue_config_take(struct kueue_config *config, const struct file_record *re
         return read_configuration(config, object, error);
     if (manager_config_of(record))
         return read_manager_config(config, manager_config_of(record), error);
-    if (kueue_claims_record(record) == CLAIM_NONE || yaml_get(object, "items"))
+    if (yaml_get(object, "items"))
         return true;
+    if (kueue_claims_record(record) == CLAIM_NONE) {
+        kube_leave_out(&config->import->account, object);
+        return true;
+    }
     if (!*kube_name(object))
         return error_at(error, object->place, "this object has no metadata.name; give it one");
     if (kind)

@@ -179,8 +179,6 @@ static bool read_flavor(struct owner_reader *reader, const struct yaml *map, str
         if (strcmp(other->flavor, flavor->flavor) == 0)
             return error_at(error, map->place, "this flavor is listed twice; remove one");
     reader->owner.flavor_count++;
-    account_unread_keys(reader->account, reader->owner.name, "resourceGroups.flavors.", map,
-                        WORDS("name", "resources"));
     if (!read_amounts(reader, main, RESOURCE_GPU, &flavor->of[RESOURCE_GPU], error))
         return false;
     for (const struct yaml *entry = entries.items; entry < entries.items + entries.count; entry++) {
@@ -206,9 +204,13 @@ static bool read_group(struct owner_reader *reader, const struct yaml *group, st
     struct yaml_items flavors = member_items(group, "flavors");
     bool has_accelerator = false;
 
+    account_unread_keys(reader->account, reader->owner.name, "resourceGroups.", group,
+                        WORDS("coveredResources", "flavors"));
     for (uint32_t i = 0; i < flavors.count; i++) {
         struct yaml_items entries = member_items(&flavors.items[i], "resources");
 
+        account_unread_keys(reader->account, reader->owner.name, "resourceGroups.flavors.",
+                            &flavors.items[i], WORDS("name", "resources"));
         has_accelerator |= main_accelerator(reader, entries) != NULL;
         for (uint32_t r = 0; r < entries.count; r++) {
             const char *name = member_text(&entries.items[r], "name");
@@ -220,8 +222,6 @@ static bool read_group(struct owner_reader *reader, const struct yaml *group, st
         draft_copy(draft_list(reader->owner.kept, "other_groups"), NULL, group);
         return true;
     }
-    account_unread_keys(reader->account, reader->owner.name, "resourceGroups.", group,
-                        WORDS("coveredResources", "flavors"));
     for (uint32_t i = 0; i < flavors.count; i++)
         if (!read_flavor(reader, &flavors.items[i], error))
             return false;

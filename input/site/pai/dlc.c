@@ -105,6 +105,9 @@ static bool read_size(struct dlc_jobs *jobs, const struct yaml *record, struct a
     for (uint32_t i = 0; i < roles.count; i++) {
         const char *quota = share(jobs, member_text(&roles.items[i], "QuotaId"));
 
+        if (pods.mgpus > 0 && !member(&roles.items[i], "PodCount"))
+            account_add(account, ACCOUNT_APPROXIMATED, job->id,
+                        "a role with no PodCount counts as one pod");
         if ((quota ? quota : own_quota) != job->quota)
             account_add(account, ACCOUNT_APPROXIMATED, job->id,
                         "a job whose roles are in several quotas goes to that of its largest role");

@@ -56,6 +56,8 @@ static bool read_holdings(struct pai_importer *importer, struct pai_quota *quota
 {
     struct yaml_items specs = member_items(quota->record, "Min.NodeSpecs");
 
+    account_unread_keys(importer->account, quota->name, "Min.", member(quota->record, "Min"),
+                        WORDS("NodeSpecs"));
     quota->holdings =
         arena_alloc(&importer->import->arena, specs.count + 1, sizeof *quota->holdings);
     for (uint32_t i = 0; i < specs.count; i++) {
@@ -68,6 +70,8 @@ static bool read_holdings(struct pai_importer *importer, struct pai_quota *quota
                                             member_text(spec, member(spec, key) ? key : "NodeSpec"),
                                         .gpu_type = quota_gpu_type(quota->record),
                                         .pool = NO_ID};
+        account_unread_keys(importer->account, quota->name, "Min.NodeSpecs.", spec,
+                            WORDS("Type", "HyperType", "NodeSpec", "Count"));
         if (!member_whole(spec, "Count", 0, MAX_NODES, &holding->nodes, error) ||
             !look_up_type(&importer->answers, holding, error))
             return false;

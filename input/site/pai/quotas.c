@@ -6,6 +6,35 @@
 
 #define OTHER_READING "self-is-within-quota"
 
+/* The keys of a quota that are read, or that do not affect scheduling. */
+static const char *const known_keys[] = {"QuotaId",
+                                         "QuotaName",
+                                         "ParentQuotaId",
+                                         "Min",
+                                         "QueueStrategy",
+                                         "QuotaConfig",
+                                         "QuotaDetails",
+                                         "GPUType",
+                                         "SubQuotas",
+                                         "GmtModifiedTime",
+                                         "GmtCreatedTime",
+                                         "AllocateStrategy",
+                                         "CreatorId",
+                                         "Description",
+                                         "HyperZones",
+                                         "Labels",
+                                         "LatestOperationId",
+                                         "QuotaCluster",
+                                         "ReasonCode",
+                                         "ReasonMessage",
+                                         "RequestId",
+                                         "ResourceGroupIds",
+                                         "ResourceType",
+                                         "Status",
+                                         "Version",
+                                         "Workspaces",
+                                         NULL};
+
 static bool has_parent(const struct yaml *record)
 {
     const char *parent = member_text(record, "ParentQuotaId");
@@ -47,6 +76,7 @@ static bool link_quotas(struct pai_importer *importer, struct error *error)
             .id = id,
             .name = *member_text(record, "QuotaName") ? member_text(record, "QuotaName") : id,
             .parent = has_parent(record) ? intern_find_text(&set->ids, parent) : NO_ID};
+        account_unread_keys(importer->account, quotas[i].name, "a quota's ", record, known_keys);
         is_whole &= !has_parent(record) || quotas[i].parent != NO_ID;
     }
     for (uint32_t i = 0; is_whole && i < set->records.count; i++) {

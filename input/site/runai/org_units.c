@@ -5,6 +5,31 @@
 #include "input/records/member.h"
 #include "input/site/runai/answers.h"
 
+/* The keys of a project or a department that are read, or that do not affect scheduling. */
+static const char *const known_keys[] = {"id",
+                                         "name",
+                                         "parentId",
+                                         "parent",
+                                         "resources",
+                                         "schedulingRules",
+                                         "defaultNodePools",
+                                         "clusterId",
+                                         "clusterUuid",
+                                         "clusterName",
+                                         "description",
+                                         "createdAt",
+                                         "createdBy",
+                                         "updatedAt",
+                                         "updatedBy",
+                                         "status",
+                                         "totalResources",
+                                         "effective",
+                                         "overtimeData",
+                                         "children",
+                                         "requestedNamespace",
+                                         "enforceRunaiScheduler",
+                                         NULL};
+
 const char *runai_join_names(struct kai_cluster *cluster, struct yaml_items names)
 {
     char text[sizeof(struct error)] = "";
@@ -40,12 +65,21 @@ static bool read_shares(struct kai_cluster *cluster, const struct yaml *resource
     int64_t memory_unit = value_size_unit_bytes(unit_name, strlen(unit_name));
     struct kai_share *gpu = &queue->shares[KAI_GPU];
 
+    if (*unit_name && !memory_unit)
+        return member_refuse(member(resources, "memory.units"), "a unit such as MB, GB or Mib",
+                             error);
     for (int i = 0; i < KAI_RESOURCE_COUNT; i++) {
+        const struct yaml *map = member(resources, kai_resource_names[i]);
+        char prefix[32];
+
         queue->shares[i] = (struct kai_share){i == KAI_GPU ? 0 : KAI_UNLIMITED, KAI_UNLIMITED, PPM};
-        if (!kai_share_read(member(resources, kai_resource_names[i]), "deserved",
+        if (!kai_share_read(map, "deserved",
                             i == KAI_MEMORY && memory_unit ? memory_unit : kai_resource_units[i],
                             &queue->shares[i], error))
             return false;
+        snprintf(prefix, sizeof prefix, "resources.%s.", kai_resource_names[i]);
+        account_unread_keys(cluster->account, queue->quota_name, prefix, map,
+                            WORDS("deserved", "limit", "overQuotaWeight", "units"));
     }
     if (!member(resources, "gpu.overQuotaWeight")) {
         gpu->weight_ppm = gpu->quota == KAI_UNLIMITED
@@ -56,6 +90,8 @@ static bool read_shares(struct kai_cluster *cluster, const struct yaml *resource
     }
     account_unread_keys(cluster->account, queue->quota_name, "resources.", resources,
                         WORDS("nodePool", "gpu", "cpu", "memory", "priority"));
+    account_unread_keys(cluster->account, queue->quota_name, "resources.nodePool.",
+                        member(resources, "nodePool"), WORDS("name", "id"));
     return read_priority(resources, &queue->priority, error);
 }
 
@@ -158,8 +194,7 @@ bool runai_read_org_unit(struct kai_cluster *cluster, const struct yaml *record,
         return false;
     if (!account_takes_copy(cluster->account, copy))
         return true;
-    if (member(record, "nodeTypes") && member(record, "nodeTypes")->count > 0)
-        account_add(cluster->account, ACCOUNT_LEFT_OUT, unit.quota_name, "nodeTypes");
+    account_unread_keys(cluster->account, unit.quota_name, "", record, known_keys);
     return read_rules(cluster, member(record, "schedulingRules"), &unit, error) &&
            add_queues(cluster, &unit, member_items(record, "resources"), error);
 }
