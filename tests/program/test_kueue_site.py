@@ -243,3 +243,16 @@ def test_a_queue_or_a_setting_in_the_wrong_shape_is_named(quotasim):
     assert "preemption is not a mapping" in said
     assert "left out: resourceGroups.flavours (e)" in said
     assert "left out: objects of the kind ClusterQueue in kueue.k8s.io/v1" in said
+
+
+def test_limits_and_resources_that_kueue_refuses_are_named(quotasim):
+    def said_of(gpus, **spec):
+        return load(quotasim, save(quotasim, [cluster_queue("q", gpus, **spec)]))[1]
+
+    assert "Kueue refuses" not in said_of((8, 2, 8), cohortName="c")
+    assert "lendingLimit is above its nominalQuota" in said_of((8, 2, 9), cohortName="c")
+    assert "where there is no cohortName" in said_of((8, 2))
+    twice = cluster_queue("q")
+    twice["spec"]["resourceGroups"][0]["flavors"][0]["resources"] *= 2
+    done = quotasim("init", "--from", save(quotasim, [twice]), "-", status=2)
+    assert "this resource is listed twice" in done.stderr

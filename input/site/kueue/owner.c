@@ -97,6 +97,25 @@ static enum resource resource_named(const struct owner_reader *reader, const cha
                                          : RESOURCE_COUNT;
 }
 
+/* Such limits can still be simulated, so they do not stop the import. */
+static void warn_of_refused_limits(struct owner_reader *reader, const struct yaml *entry,
+                                   struct stated_quota quota)
+{
+    const struct kueue_owner *owner = &reader->owner;
+    const char *place = arena_printf(reader->arena, "%s:%u", entry->place.file, entry->place.line);
+    bool has_lending_limit = quota.lending_limit != UNLIMITED_HOST;
+
+    if (!*owner->parent && (has_lending_limit || quota.borrowing_limit != UNLIMITED_HOST))
+        account_add(reader->account, ACCOUNT_WARNING, place,
+                    "Kueue refuses a borrowingLimit or a lendingLimit where there is no %s; "
+                    "add that, or remove the limit",
+                    owner->is_cohort ? "parentName" : "cohortName");
+    if (!owner->is_cohort && has_lending_limit && quota.lending_limit > quota.nominal)
+        account_add(reader->account, ACCOUNT_WARNING, place,
+                    "Kueue refuses a ClusterQueue whose lendingLimit is above its nominalQuota; "
+                    "lower the limit, or remove it");
+}
+
 static bool read_amounts(struct owner_reader *reader, const struct yaml *entry,
                          enum resource resource, struct stated_quota *quota, struct error *error)
 {
@@ -115,6 +134,7 @@ static bool read_amounts(struct owner_reader *reader, const struct yaml *entry,
         return false;
     account_unread_keys(reader->account, reader->owner.name, "a resource's ", entry,
                         WORDS("name", "nominalQuota", "borrowingLimit", "lendingLimit"));
+    warn_of_refused_limits(reader, entry, *quota);
     if (quota->nominal == max)
         account_add(reader->account, ACCOUNT_APPROXIMATED, reader->owner.name,
                     "a quota of %.40s is cut to the most that a scenario can hold",
@@ -185,6 +205,10 @@ static bool read_flavor(struct owner_reader *reader, const struct yaml *map, str
         enum resource resource = resource_named(reader, member_text(entry, "name"));
         struct stated_quota quota = {0};
 
+        for (const struct yaml *other = entries.items; other < entry; other++)
+            if (member_is(other, "name", member_text(entry, "name")))
+                return error_at(error, entry->place,
+                                "this resource is listed twice in its flavor; remove one");
         if (entry == main)
             continue;
         if (resource != RESOURCE_COUNT && !read_amounts(reader, entry, resource, &quota, error))
