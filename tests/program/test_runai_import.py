@@ -162,3 +162,14 @@ def test_a_misspelt_key_of_a_project_is_named_at_every_depth(site):
     assert "projects.json:1: nodePool is not a mapping" in said
     change(site, "projects", "vision", resources=[{"memory": {"limit": 5, "units": "Gigs"}}])
     assert "units is not a unit such as" in site.init(status=2)
+
+
+def test_a_repeated_page_does_not_hide_a_missing_one(site):
+    workloads = site.read("workloads.json")["workloads"]
+    for name in "workloads.json", "2.json":
+        site.write(name, {"workloads": workloads[:1], "next": 1})
+    site.write("3.json", {"workloads": workloads[2:3], "next": 3})
+    site.write("4.json", {"workloads": workloads[3:]})
+    assert "a page is missing" in site.init()
+    site.write("5.json", {"workloads": workloads[1:2], "next": 2})
+    assert "a page is missing" not in site.init()

@@ -16,9 +16,14 @@ static const char *const endpoints[LIST_COUNT] = {"org-unit/projects", "org-unit
 
 /* What has been seen of one of the API's lists. */
 struct paging {
-    int64_t items, furthest_next; /* `next` is the offset of the page that follows */
-    const char *file;             /* that has the furthest `next` */
+    int64_t furthest_next; /* `next` is the offset of the page that follows */
+    const char *file;      /* that has the furthest `next` */
     bool has_last_page;
+    int64_t page_items; /* of the page that is being read */
+    /* Offsets at which a page with a `next` begins and ends. Each start but 0 must be an end too.
+     */
+    VEC(int64_t) starts;
+    struct intern ends;
 };
 
 struct metrics_file {
@@ -128,6 +133,10 @@ static bool read_page(struct runai_reader *reader, const struct yaml *page, stru
         if (!yaml_get(page, lists[i]))
             continue;
         paging->has_last_page |= next == 0;
+        if (next > paging->page_items)
+            vec_push(&paging->starts, next - paging->page_items);
+        intern_add(&paging->ends, &next, sizeof next);
+        paging->page_items = 0;
         if (next > paging->furthest_next) {
             paging->furthest_next = next;
             paging->file = page->place.file;
@@ -145,7 +154,7 @@ static bool take_record(void *context, const struct file_record *record, struct 
 
     reader->kinds |= 1U << kind;
     if (kind <= NODE) {
-        reader->pages[kind].items++;
+        reader->pages[kind].page_items += record->list != NULL;
         if (!check_cluster(reader, node, error))
             return false;
     }
@@ -176,8 +185,12 @@ static void check_pages(struct runai_reader *reader)
 {
     for (int i = 0; i < LIST_COUNT; i++) {
         const struct paging *paging = &reader->pages[i];
+        bool is_whole = paging->has_last_page;
 
-        if (paging->file && (!paging->has_last_page || paging->items < paging->furthest_next))
+        for (size_t k = 0; k < paging->starts.count; k++)
+            is_whole &=
+                intern_find(&paging->ends, &paging->starts.items[k], sizeof(int64_t)) != NO_ID;
+        if (paging->file && !is_whole)
             account_add(reader->cluster->account, ACCOUNT_WARNING, paging->file,
                         "a page is missing from the %s; export each with `GET "
                         "/api/v1/%s?offset=NEXT`, until an answer has no `next`",
@@ -256,6 +269,10 @@ static bool read_cluster(struct kai_cluster *cluster, const struct file_list *fi
     }
     runai_workloads_free(&reader.workloads);
     free(reader.metrics.items);
+    for (int i = 0; i < LIST_COUNT; i++) {
+        free(reader.pages[i].starts.items);
+        intern_free(&reader.pages[i].ends);
+    }
     return ok;
 }
 
