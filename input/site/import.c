@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "base/system/output.h"
 #include "base/system/path.h"
 #include "input/derive/derive.h"
 #include "input/site/import.h"
@@ -59,10 +60,16 @@ static void begin_scenario(struct import *import)
                   "depends on it.");
 }
 
+/* The paths in a printed scenario start from the working directory, and not from /dev. */
+static const char *trial_path(const struct import *import)
+{
+    return output_is_stdout(import->request->scenario_path) ? "-" : import->request->scenario_path;
+}
+
 /* The scenario is not saved when it does not load, so a place in it would be of no use. */
 static bool explain_refusal(const struct import *import, struct error *error)
 {
-    const char *path = import->request->scenario_path;
+    const char *path = trial_path(import);
     const char *cause = error->text + strlen(path);
 
     if (strncmp(error->text, path, strlen(path)) != 0 || *cause != ':')
@@ -75,7 +82,7 @@ static bool explain_refusal(const struct import *import, struct error *error)
 static bool try_scenario(struct import *import, struct error *error)
 {
     const char *text = draft_to_text(import->scenario, DRAFT_SCENARIO);
-    struct source *source = source_open_text(import->request->scenario_path, text, error);
+    struct source *source = source_open_text(trial_path(import), text, error);
     struct scenario *loaded = source ? source_load(source, &(struct load_options){0}, error) : NULL;
 
     for (uint32_t i = 0; loaded && i < loaded->note_count; i++)

@@ -80,3 +80,10 @@ def test_an_unknown_queue_is_blamed_before_a_shared_name(quotasim):
     quotasim.write("jobs.csv", "namespace,queue,submit,duration\none,main,0,1h\ntwo,mian,0,1h\n")
     message = quotasim.refusal("init", "--from", ".")
     assert "jobs.csv:3:5" in message and '"mian"' in message
+
+
+def test_a_scenario_printed_to_dev_stdout_finds_its_jobs(quotasim):
+    quotasim.write("queue.json", json.dumps(cluster_queue("q")))
+    quotasim.write("jobs.csv", "name,queue,submit,duration,gpus\na,q,0,1h,1\n")
+    done = quotasim("init", "--from", "queue.json", "--from", "jobs.csv", "/dev/stdout")
+    assert "trace: jobs.csv" in done.stdout
