@@ -290,6 +290,23 @@ static bool is_scenario(const char *path)
     return source != NULL;
 }
 
+/* A later copy of an object replaces an earlier one. So a file that is named after its folder is
+ * read where it is named. */
+static void move_to_end(struct file_list *list, const char *path)
+{
+    struct listed_file *files = list->files.items;
+
+    for (size_t i = 0; i + 1 < list->files.count; i++) {
+        struct listed_file file = files[i];
+
+        if (!path_is_same_file(file.path, path))
+            continue;
+        memmove(&files[i], &files[i + 1], (list->files.count - i - 1) * sizeof file);
+        files[list->files.count - 1] = file;
+        return;
+    }
+}
+
 /* An earlier scenario, which is about to be replaced, and the saved runs may lie among the exports.
  */
 static bool list_files(struct import *import, struct error *error)
@@ -298,9 +315,14 @@ static bool list_files(struct import *import, struct error *error)
     struct file_list *list = &import->all_files;
     size_t kept = 0;
 
-    for (size_t i = 0; i < request->path_count; i++)
+    for (size_t i = 0; i < request->path_count; i++) {
+        size_t before = list->files.count;
+
         if (!file_list_add(list, request->paths[i], error))
             return false;
+        if (list->files.count == before)
+            move_to_end(list, request->paths[i]);
+    }
     for (size_t i = 0; i < list->files.count; i++) {
         struct listed_file file = list->files.items[i];
         bool is_output = path_is_same_file(file.path, request->scenario_path);

@@ -336,3 +336,10 @@ def test_a_misspelt_key_of_a_shard_is_named_at_every_depth(site):
     for key in "minRuntime.preempt", "reclaim.enabeld", "usageParams.halfLife", "spce":
         assert f"{key} (default)" in said
     assert "left out: a preemptibility other than" in said
+
+
+def test_a_proposal_in_the_folder_of_exports_wins_if_it_is_named_last(site):
+    site.list("change.json", queue("q", 2))
+    site.list("queues.json", queue("q", 4))
+    assert "the copy in site/change.json is used" in site.init("--from", "site/change.json")
+    assert site.quota("q")["gpus"] == 2
