@@ -49,7 +49,8 @@ const char *kube_annotation(const struct yaml *object, const char *key)
 
 bool kube_takes_copy(struct account *account, const char *kind, const struct yaml *object)
 {
-    const char *namespace = kube_namespace(object);
+    /* Kubernetes ignores the namespace of the other kinds, which belong to the whole cluster. */
+    const char *scope = strcmp(kind, "LocalQueue") == 0 ? kube_namespace(object) : "";
     char name[2 * MOST_NAME_BYTES];
     struct site_copy copy = {.kind = kind,
                              .id = name,
@@ -61,10 +62,7 @@ bool kube_takes_copy(struct account *account, const char *kind, const struct yam
                                        member_digest(member(object, "metadata.labels"))};
     struct error complaint;
 
-    /* Kubernetes ignores the namespace of the other kinds, which belong to the whole cluster. */
-    if (strcmp(kind, "LocalQueue") != 0)
-    namespace = "";
-    snprintf(name, sizeof name, "%s%s%s", namespace, *namespace ? "/" : "", kube_name(object));
+    snprintf(name, sizeof name, "%s%s%s", scope, *scope ? "/" : "", kube_name(object));
     if (!member_whole(object, copy.version_key, 0, INT64_MAX / 2, &copy.version, &complaint))
         account_add(account, ACCOUNT_WARNING, NULL, "%s", complaint.text);
     account_unread_keys(account, name, "the key ", object,
