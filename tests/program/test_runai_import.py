@@ -158,6 +158,7 @@ def test_a_misspelt_key_of_a_project_is_named_at_every_depth(site):
     change(site, "projects", "vision", resources=resources, schedulingRule={"a": 1})
     said = site.init()
     assert "left out: resources.gpu.deserverd (vision)" in said
+    assert "no gpu.deserved, the quota is 0 GPUs (vision)" in said
     assert "left out: schedulingRule (vision)" in said
     assert "projects.json:1: nodePool is not a mapping" in said
     change(site, "projects", "vision", resources=[{"memory": {"limit": 5, "units": "Gigs"}}])

@@ -81,6 +81,9 @@ static bool read_shares(struct kai_cluster *cluster, const struct yaml *resource
         account_unread_keys(cluster->account, queue->quota_name, prefix, map,
                             WORDS("deserved", "limit", "overQuotaWeight", "units"));
     }
+    if (!member(resources, "gpu.deserved"))
+        account_add(cluster->account, ACCOUNT_APPROXIMATED, queue->quota_name,
+                    "where there is no gpu.deserved, the quota is 0 GPUs");
     if (!member(resources, "gpu.overQuotaWeight")) {
         gpu->weight_ppm = gpu->quota == KAI_UNLIMITED
                               ? PPM
