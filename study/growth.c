@@ -39,6 +39,18 @@ void subject_scale_range(const struct subject *subject, double *least, double *m
     arena_free(&arena);
 }
 
+bool subject_has_a_trace(const struct subject *subject)
+{
+    struct arena arena = {0};
+    struct yaml_items entries = workloads_of(subject, &arena);
+    uint32_t at = 0;
+
+    while (at < entries.count && !yaml_get(&entries.items[at], "trace"))
+        at++;
+    arena_free(&arena);
+    return at < entries.count;
+}
+
 bool subject_scales_a_trace(const struct subject *subject)
 {
     struct arena arena = {0};

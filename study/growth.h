@@ -5,6 +5,8 @@
 #include "model/growth.h"
 #include "study/simulation.h"
 
+bool subject_has_a_trace(const struct subject *subject);
+
 /* Has any trace a `scale` other than 1? */
 bool subject_scales_a_trace(const struct subject *subject);
 

@@ -137,6 +137,13 @@ void import_free(struct import *import)
     arena_free(&import->arena);
 }
 
+struct place import_place(const struct import *import)
+{
+    const struct import_request *request = import->request;
+
+    return (struct place){.file = request->path_count == 1 ? request->paths[0] : "--from"};
+}
+
 const char *import_hint(struct import *import, const char *opening)
 {
     const char *hint = import->site ? import->site->export_hint : NULL;

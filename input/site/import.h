@@ -65,6 +65,9 @@ void import_free(struct import *import);
  * if there is none. */
 const char *import_hint(struct import *import, const char *opening);
 
+/* The place of an error that is about all the files together, and not about one of them. */
+struct place import_place(const struct import *import);
+
 /* Pools. */
 
 /* Write a group of equal nodes into a pool's entry: as the pool's own keys if it is the only group,

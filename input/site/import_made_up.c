@@ -18,7 +18,19 @@ static int64_t usable_mgpus(const struct scenario *loaded, uint32_t id, uint32_t
     return min64(mgpus, loaded->pools[pool].mgpus);
 }
 
-/* Jobs of two hours on average that ask for about 70% of the quota. */
+/* The same, but less if the leaves' sizes add up to more than the pool, as Slurm's ceilings do. */
+static int64_t expected_mgpus(const struct scenario *loaded, uint32_t id, uint32_t pool)
+{
+    int64_t own_mgpus = usable_mgpus(loaded, id, pool), pool_mgpus = loaded->pools[pool].mgpus;
+    int128 all_mgpus = 0;
+
+    for (uint32_t leaf = 0; leaf < loaded->quota_count; leaf++)
+        all_mgpus += quota_is_leaf(loaded->quotas, leaf) ? usable_mgpus(loaded, leaf, pool) : 0;
+    return all_mgpus > pool_mgpus ? (int64_t)((int128)own_mgpus * pool_mgpus / all_mgpus)
+                                  : own_mgpus;
+}
+
+/* Jobs of two hours on average that ask for about 70% of what the quota can expect. */
 static bool make_up_workload(struct import *import, const struct scenario *loaded, uint32_t id)
 {
     const char *quota = loaded->quotas[id].name;
@@ -42,7 +54,7 @@ static bool make_up_workload(struct import *import, const struct scenario *loade
     draft_value(entry, "priority", "{choice: {1: 2, 4: 2, 8: 1}}");
     draft_value(entry, "duration", "{exponential: 2h, min: 1m}");
     draft_value(entry, "arrivals", "{rate: %" PRId64 "/d, until: 7d}",
-                mgpus * 12 * 7 / 10 / job_mgpus);
+                max64(1, expected_mgpus(loaded, id, pool) * 12 * 7 / 10 / job_mgpus));
     return true;
 }
 

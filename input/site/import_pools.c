@@ -25,7 +25,7 @@ bool import_refuse_no_accelerator(const struct import *import, const struct inte
     const char *named = import->request->gpu_resource;
     size_t count = resources ? resources->keys.count : 0;
 
-    (void)error_at(error, (struct place){.file = import->files.files.items[0].path},
+    (void)error_at(error, import_place(import),
                    "this %s site has no %s%s, so there is nothing to simulate", import->site->title,
                    named ? "resource named " : "GPUs or other accelerators", named ? named : "");
     if (count == 0) {

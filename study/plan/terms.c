@@ -139,6 +139,7 @@ void plan_describe_terms(struct plan *plan, const struct plan_request *request,
         plan->varied.present = NAN;
     plan->premises.change_count = count_changes_of_policy(&request->subject.options);
     plan->premises.present_cost_per_year = is_known ? cost_per_year(present.scenario) : NAN;
+    plan->premises.has_a_trace = subject_has_a_trace(&request->subject);
     subject_scale_range(&request->subject, &plan->premises.least_scale, &plan->premises.most_scale);
     simulation_end(&present);
 }

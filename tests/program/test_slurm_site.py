@@ -63,3 +63,12 @@ def test_a_name_that_sacctmgr_would_split_is_refused(quotasim):
     assert "a,b c" in quotasim("export", "s.yaml", "--to", "slurm", status=1).stderr
     script = quotasim("export", "s.yaml", "--to", "slurm", "--partial").stdout
     assert "name=d parent=root GrpTRES=gres/gpu=4" in script and "a,b" not in script
+
+
+def test_an_error_about_the_whole_site_blames_none_of_its_files(quotasim):
+    (quotasim.folder / "site").mkdir()
+    quotasim.write("site/a.cfg", "Cluster - 'c'\nParent - 'root'\nAccount - 'a'\n")
+    quotasim.write(
+        "site/slurm.conf", "ClusterName=c\nNodeName=n1 CPUs=8\nPartitionName=p Nodes=n1\n"
+    )
+    assert "site: this Slurm site has no GPUs" in quotasim.refusal("init", "--from", "site")

@@ -80,3 +80,13 @@ def test_a_short_history_with_no_readings(quotasim):
     assert "Next" not in said(quotasim, "run", "scenario.yaml")
     words = ["plan", "scenario.yaml", "--vary", "pools.a100.nodes=9..9", "--goal", "p95_wait<1m"]
     assert "These jobs cover only 14m5s, which is too short" in said(quotasim, *words)
+
+
+def test_made_up_workloads_fit_the_pool_and_are_not_called_today_s_demand(quotasim):
+    files = [word for path in SAMPLE.iterdir() if path.stem != "sacct" for word in ("--from", path)]
+    quotasim("init", *files)
+    quotasim("run", "scenario.yaml")
+    [(gpus,)] = quotasim.query("SELECT sum(gpus) FROM jobs")
+    assert 2 * gpus / (7 * 24 * 48) == pytest.approx(0.7, abs=0.1)
+    words = ["plan", "scenario.yaml", "--vary", "pools.a100.nodes=9..9", "--goal", "rejected==0"]
+    assert "This assumes the scenario's demand" in said(quotasim, *words)

@@ -57,7 +57,7 @@ static bool import_without_queues(struct kai_importer *importer, struct error *e
     if (!import->trace && import->tables.files.count > 0)
         import_add_trace(import, &import->tables, NULL);
     if (!import->trace)
-        return error_at(error, (struct place){.file = import->files.files.items[0].path},
+        return error_at(error, import_place(import),
                         "these files have no quotas, and no job that ran on GPUs; if they are from "
                         "%s, export the quotas with %s, and give both to --from",
                         import->site->title, importer->source->queues_command);

@@ -177,7 +177,7 @@ bool kueue_import_workloads_alone(struct kueue_importer *importer, struct error 
         if (importer->workloads.all.count > 0 && importer->config.resources.names.keys.count > 0 &&
             importer->workloads.gpu_count == 0)
             return import_refuse_no_accelerator(import, &importer->config.resources.names, error);
-        return error_at(error, (struct place){.file = import->files.files.items[0].path},
+        return error_at(error, import_place(import),
                         "these Kueue files have no ClusterQueue, and no Workload that ran on GPUs; "
                         "add the output of `kubectl get clusterqueues,cohorts,resourceflavors,"
                         "localqueues -A -o yaml`");

@@ -156,7 +156,7 @@ static bool import_all(struct pai_importer *importer, struct error *error)
         add_history(importer);
     else if (importer->quota_count == 0)
         return error_at(
-            error, (struct place){.file = import->files.files.items[0].path},
+            error, import_place(import),
             "this PAI export has no quotas, and no job that ran on the GPUs of a quota; "
             "export the quotas with `aliyun paistudio list-quotas --resource-type "
             "Lingjun --verbose true`, and give both to --from");

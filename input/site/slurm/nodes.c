@@ -172,8 +172,7 @@ static bool size_from_history(struct slurm_importer *importer)
     struct draft *pool = draft_row(importer->import->scenario, "pools");
 
     if (gpus == 0)
-        return error_at(importer->error,
-                        (struct place){.file = importer->import->files.files.items[0].path},
+        return error_at(importer->error, import_place(importer->import),
                         "no file describes the nodes, so the cluster has no size; add slurm.conf, "
                         "or the output of `scontrol show nodes`");
     importer->counts_cpus = importer->counts_memory = false;

@@ -285,11 +285,12 @@ static struct word word_demand(const struct premises *premises)
     double least = premises->least_scale, most = premises->most_scale;
     double scale = most != 1 ? most : least;
     const char *reach = least == most ? "" : " in some workloads";
+    const char *demand = premises->has_a_trace ? "today's demand" : "the scenario's demand";
 
     if (scale == 1)
-        return (struct word){"today's demand"};
+        return word_printf("%s", demand);
     if (least != most && least != 1 && most != 1)
-        return word_printf("%.6g to %.6g times today's demand", least, most);
+        return word_printf("%.6g to %.6g times %s", least, most, demand);
     return word_printf("%.6g%% %s demand%s", 100 * fabs(scale - 1), scale > 1 ? "more" : "less",
                        reach);
 }
