@@ -80,17 +80,12 @@ bool caps_leave_out(const struct world *world, const struct naive_offer *offer)
     return false;
 }
 
-bool caps_allow_alone(const struct world *world, const struct naive_pool *pools,
-                      const struct naive_offer *offer)
+bool cap_allows_alone(const struct world *world, const struct naive_pool *pools, uint32_t quota,
+                      const struct quota_limit *limit, const struct naive_offer *offer)
 {
-    const struct quota *quotas = world->scenario->quotas;
     struct naive_amounts alone = {0};
 
     add_demand(&alone, offer->demand);
-    for (uint32_t x = offer->job->spec->quota; x != NO_ID; x = quotas[x].parent)
-        for (uint32_t i = 0; i < quotas[x].limit_count; i++)
-            if (counts_job(world, &quotas[x].limits[i], offer->job, offer->demand->pool) &&
-                is_too_much(world, pools, x, &quotas[x].limits[i], alone))
-                return false;
-    return true;
+    return !counts_job(world, limit, offer->job, offer->demand->pool) ||
+           !is_too_much(world, pools, quota, limit, alone);
 }

@@ -132,23 +132,21 @@ bool offer_fits(const struct world *world, const struct naive_offer *offer,
                    share ? share : &unused);
 }
 
-static bool fits_alone(const struct world *world, const struct naive_offer *offer,
-                       const struct naive_pool *pools)
+/* Does one limit of a quota allow an offer alone? With no limit: does it fit alone? */
+static bool passes_alone(const struct world *world, const struct naive_offer *offer,
+                         const struct naive_pool *pools, uint32_t quota,
+                         const struct quota_limit *limit)
 {
     const struct counts empty = {0};
     struct counts share;
 
-    if (!fits_on(world, offer, &pools[offer->demand->pool], &empty, &share))
-        return false;
-
-    bool is_allowed = offer->is_spot || caps_allow_alone(world, pools, offer);
-
-    SEEN_IF(world, rejected_by_limit, !is_allowed);
-    return is_allowed;
+    return limit ? cap_allows_alone(world, pools, quota, limit, offer)
+                 : fits_on(world, offer, &pools[offer->demand->pool], &empty, &share);
 }
 
-/* In an empty, healthy cluster: as the tree stands, or after any later second's changes. */
-bool offer_could_ever_fit(const struct world *world, const struct naive_offer *offer)
+/* The same in a healthy cluster, as the tree stands or after any later second's changes. */
+static bool ever_passes(const struct world *world, const struct naive_offer *offer, uint32_t quota,
+                        const struct quota_limit *limit)
 {
     const struct change_plan *changes = &world->scenario->changes;
     struct naive_pool pools[MOST_POOLS];
@@ -159,10 +157,25 @@ bool offer_could_ever_fit(const struct world *world, const struct naive_offer *o
     for (size_t i = 0; i < changes->resize_count; i++) {
         const struct resize *resize = &changes->resizes[i];
 
-        if (resize->at_s > since_s && fits_alone(world, offer, pools))
+        if (resize->at_s > since_s && passes_alone(world, offer, pools, quota, limit))
             return true;
         since_s = max64(since_s, resize->at_s);
         pools[resize->pool].size_mgpus[resize->quota] = resize->size_mgpus;
     }
-    return fits_alone(world, offer, pools);
+    return passes_alone(world, offer, pools, quota, limit);
+}
+
+/* The tree and each limit are asked apart, so they may allow it at different times. */
+bool offer_could_ever_fit(const struct world *world, const struct naive_offer *offer)
+{
+    const struct quota *quotas = world->scenario->quotas;
+    bool is_allowed = true;
+
+    if (!ever_passes(world, offer, NO_ID, NULL))
+        return false;
+    for (uint32_t x = offer->job->spec->quota; x != NO_ID && !offer->is_spot; x = quotas[x].parent)
+        for (uint32_t i = 0; i < quotas[x].limit_count; i++)
+            is_allowed &= ever_passes(world, offer, x, &quotas[x].limits[i]);
+    SEEN_IF(world, rejected_by_limit, !is_allowed);
+    return is_allowed;
 }

@@ -193,9 +193,9 @@ struct uses uses_with(const struct world *world, const struct naive_pool *state,
 bool cap_is_passed(const struct world *world, uint32_t quota, const struct quota_limit *limit,
                    const struct naive_offer *offer);
 bool caps_leave_out(const struct world *world, const struct naive_offer *offer);
-/* Would the job be within every limit if it were alone, with these sizes? `pools` is by pool. */
-bool caps_allow_alone(const struct world *world, const struct naive_pool *pools,
-                      const struct naive_offer *offer);
+/* Would the job be within this limit if it were alone, with these sizes? `pools` is by pool. */
+bool cap_allows_alone(const struct world *world, const struct naive_pool *pools, uint32_t quota,
+                      const struct quota_limit *limit, const struct naive_offer *offer);
 
 /* fair_share.c */
 struct naive_standing standing_of(const struct world *world, uint32_t pool, const struct uses *uses,
