@@ -47,11 +47,9 @@ static void fetch_links(const struct engine *engine, const struct timer *timer)
     prefetch(scenario_spec(engine->scenario, timer->job), 1);
 }
 
-static inline void fetch_next_ends(const struct engine *engine,
+static inline void fetch_next_ends(const struct engine *engine, uint32_t id,
                                    void (*fetch_one)(const struct engine *, const struct timer *))
 {
-    uint32_t id = timers_peek(&engine->timers);
-
     for (int count = 0; id && count < MOST_ENDS; count++) {
         const struct timer *timer = &engine->timers.timers.items[id];
 
@@ -61,12 +59,8 @@ static inline void fetch_next_ends(const struct engine *engine,
     }
 }
 
-void lookahead_allocations(const struct engine *engine)
+void lookahead_ends(const struct engine *engine)
 {
-    fetch_next_ends(engine, fetch_allocation);
-}
-
-void lookahead_their_links(const struct engine *engine)
-{
-    fetch_next_ends(engine, fetch_links);
+    fetch_next_ends(engine, timers_peek_further(&engine->timers), fetch_allocation);
+    fetch_next_ends(engine, timers_peek(&engine->timers), fetch_links);
 }

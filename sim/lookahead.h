@@ -11,10 +11,7 @@
 /* Call it after each arrival. */
 void lookahead_arrivals(const struct engine *engine);
 
-/* For the attempts that end at the next timer: call the first as a second begins, and the other
- * some time later.
- */
-void lookahead_allocations(const struct engine *engine);
-void lookahead_their_links(const struct engine *engine);
+/* Call it as each second begins in which attempts end. */
+void lookahead_ends(const struct engine *engine);
 
 #endif

@@ -163,13 +163,9 @@ static bool run_seconds(struct engine *engine, const struct sim_options *options
     uint32_t job_count = engine->record->job_count;
 
     for (;;) {
-        bool has_timers = engine->timers.due_ends;
-
-        if (has_timers)
-            lookahead_allocations(engine);
+        if (engine->timers.due_ends)
+            lookahead_ends(engine);
         end_what_is_due(engine);
-        if (has_timers)
-            lookahead_their_links(engine);
         if (engine_now_s(engine) == duration_s)
             return true;
         finish_second(engine);

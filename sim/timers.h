@@ -57,6 +57,14 @@ static inline uint32_t timers_peek(const struct timers *timers)
     return timers->wheel[(uint64_t)timers->next_s % WHEEL_S];
 }
 
+/* The same for the next second after that one which has timers on the wheel. */
+static inline uint32_t timers_peek_further(const struct timers *timers)
+{
+    uint64_t spoke = bitset_next(&timers->used_seconds, ((uint64_t)timers->next_s + 1) % WHEEL_S);
+
+    return spoke == BITSET_NONE ? 0 : timers->wheel[spoke];
+}
+
 /* Take the first timer from one of those lists; false if it is empty. */
 static inline bool timers_take(struct timers *timers, uint32_t *list, struct timer *timer)
 {
