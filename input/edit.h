@@ -8,6 +8,7 @@
 #include "input/yaml.h"
 
 struct edit {
+    const struct yaml *top;   /* the whole scenario */
     const struct yaml *value; /* its key is the whole path, and that key's place is the edit's */
     struct arena *arena;
     struct error *error;

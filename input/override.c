@@ -52,6 +52,18 @@ static bool is_chosen(const struct chosen *chosen, const struct yaml *entry)
     return !quotas_is_default_root(entry);
 }
 
+/* A root with no `gpus` has all of every pool, and keeps the others when one pool's size is set. */
+static bool set_entry(struct edit *edit, struct yaml *entry, const char *path)
+{
+    struct yaml_items tops = yaml_as_list(yaml_get(edit->top, "quotas"));
+    const char *pool = path_after(path, "gpus");
+
+    if (tops.count == 1 && tops.items == entry && pool && pool[0] && !yaml_get(entry, "gpus") &&
+        yaml_as_list(yaml_get(edit->top, "pools")).count > 0)
+        edit_value(edit, entry, "gpus")->text = "100%";
+    return edit_set(edit, entry, path);
+}
+
 static bool set_entries(struct edit *edit, const struct chosen *chosen, struct yaml *list)
 {
     bool is_quota = edit->is_in_quota;
@@ -63,7 +75,7 @@ static bool set_entries(struct edit *edit, const struct chosen *chosen, struct y
         if (yaml_get(entry, "children") &&
             !set_entries(edit, chosen, edit_value(edit, entry, "children")))
             return false;
-        if (is_chosen(chosen, entry) && !edit_set(edit, entry, chosen->rest))
+        if (is_chosen(chosen, entry) && !set_entry(edit, entry, chosen->rest))
             return false;
         edit->is_in_quota = is_quota;
     }
@@ -188,7 +200,7 @@ bool override_apply(struct yaml *top, const struct yaml *value, struct quota_ind
                     struct arena *arena, struct error *error)
 {
     static const char *const named_lists[] = {"quotas", "pools", "workloads"};
-    struct edit edit = {.value = value, .arena = arena, .error = error};
+    struct edit edit = {.top = top, .value = value, .arena = arena, .error = error};
     const char *path = value->key;
 
     if (!check_path(&edit, path))
@@ -199,7 +211,7 @@ bool override_apply(struct yaml *top, const struct yaml *value, struct quota_ind
 
     struct yaml *quota = edit.is_in_quota ? find_indexed(&edit, top, &in_quota, index) : NULL;
     if (quota)
-        return edit_set(&edit, quota, in_quota);
+        return set_entry(&edit, quota, in_quota);
     if (in_quota)
         quota_index_free(index);
     for (size_t i = 0; i < COUNT_OF(named_lists); i++) {

@@ -50,3 +50,17 @@ def test_an_event_s_size_is_set_by_pool(quotasim, written, change, started):
     assert quotasim.query("SELECT job FROM jobs WHERE outcome = 'completed'") == [
         (name,) for name in started
     ]
+
+
+@pytest.mark.parametrize(
+    ("quotas", "name"),
+    [
+        ("{name: org, children: {name: a, gpus: 50%}}", "org"),
+        ("{name: org}", "*"),
+        ("[{name: a, gpus: 50%}, {name: b, gpus: 50%}]", "cluster"),
+    ],
+)
+def test_a_root_with_no_size_keeps_all_of_the_other_pools(quotasim, quotas, name):
+    quotasim.write("s.yaml", f"{POOLS}\nquotas: {quotas}")
+    checked = quotasim.json("check", "s.yaml", "--set", f"quotas.{name}.gpus.q=2")
+    assert checked["quotas"][0]["gpus"] == {"p": 8, "q": 2, "v1.5": 8}
