@@ -85,8 +85,9 @@ struct varied {
 struct premises {
     double least_scale, most_scale; /* of the workloads */
     bool has_a_trace;               /* or else the demand is only what the scenario says */
-    size_t change_count;            /* of --set, other than those of the demand */
-    double present_cost_per_year;   /* of all the capacity; NAN without prices */
+    bool has_several_pools;
+    size_t change_count;          /* of --set, other than those of the demand */
+    double present_cost_per_year; /* of all the capacity; NAN without prices */
 };
 
 struct plan {

@@ -106,6 +106,21 @@ static enum obstacle_kind say_wait(struct prose *prose, const struct scenario *s
     return kind;
 }
 
+/* Where a goal for the whole run was applied to each team, it is that of the team that missed it.
+ */
+static struct goal missed_goal(const struct plan_search *search)
+{
+    size_t place = search_deciding_goal(search);
+    struct goal goal = search->goals[place];
+    const char *team = obstacle_trial(search)->goals[place].subject;
+
+    if (goal.scope == GOAL_RUN && team) {
+        goal.scope = GOAL_QUOTA;
+        goal.name = team;
+    }
+    return goal;
+}
+
 struct obstacle obstacle_find(const struct plan_search *search, const struct analysis *analysis,
                               struct arena *arena)
 {
@@ -120,8 +135,8 @@ struct obstacle obstacle_find(const struct plan_search *search, const struct ana
         prose_add(&prose, ".");
         obstacle.kind = OBSTACLE_REJECTION;
     } else if (obstacle_trial(search)->rejected == 0) {
-        const struct goal *goal = &search->goals[search_deciding_goal(search)];
-        uint32_t job = goal_judge(goal, analysis).is_met ? NO_ID : longest_waiter(goal, record);
+        struct goal goal = missed_goal(search);
+        uint32_t job = goal_judge(&goal, analysis).is_met ? NO_ID : longest_waiter(&goal, record);
 
         if (job != NO_ID)
             obstacle.kind = say_wait(&prose, record->scenario, job);

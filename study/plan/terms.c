@@ -60,6 +60,8 @@ static bool describe_quota(struct varied *varied, const char *path, const struct
             continue;
         *varied = (struct varied){VARIED_QUOTA, arena_printf(arena, "quota %s", quota->name), "GPU",
                                   .present = mgpus_to_gpus(quota->size_mgpus[pool])};
+        if (scenario->pool_count > 1 && *pool_name)
+            varied->owner = arena_printf(arena, "%s in pool %s", varied->owner, pool_name);
         if (id == ROOT_QUOTA && !has_pools) {
             varied->kind = VARIED_HARDWARE;
             varied->owner = "the cluster";
@@ -88,6 +90,28 @@ static struct varied describe_setting(const char *path, struct arena *arena)
     return (struct varied){VARIED_SETTING, owner, key, .present = NAN};
 }
 
+/* "quotas.vision.borrow.t4" is the "borrow" of "vision in pool t4". */
+static bool describe_by_pool(struct varied *varied, const char *path,
+                             const struct scenario *scenario, struct arena *arena)
+{
+    static const char *const keys[] = {"gpus", "borrow", "lend"};
+
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const char *key = arena_printf(arena, ".%s.", keys[i]), *found = strstr(path, key);
+        const char *pool = found ? found + strlen(key) : NULL;
+
+        if (!pool || (!key_is(pool, "*") && scenario_find_pool(scenario, pool) == NO_ID))
+            continue;
+        *varied = describe_setting(arena_text(arena, path, (size_t)(pool - 1 - path)), arena);
+        if (!key_is(pool, "*"))
+            varied->owner = varied->owner
+                                ? arena_printf(arena, "%s in pool %s", varied->owner, pool)
+                                : arena_printf(arena, "pool %s", pool);
+        return true;
+    }
+    return false;
+}
+
 static struct varied describe_path(const struct plan_request *request,
                                    const struct scenario *scenario, struct arena *arena)
 {
@@ -95,9 +119,11 @@ static struct varied describe_path(const struct plan_request *request,
     bool has_pools = yaml_as_list(yaml_get(top, "pools")).count > 0;
     bool is_plain_number = !request->range.is_duration && !request->range.suffix[0];
     struct varied varied;
+    bool is_size =
+        is_plain_number && (describe_pool(&varied, request->path, scenario, arena) ||
+                            describe_quota(&varied, request->path, scenario, has_pools, arena));
 
-    if (!is_plain_number || !(describe_pool(&varied, request->path, scenario, arena) ||
-                              describe_quota(&varied, request->path, scenario, has_pools, arena)))
+    if (!is_size && !describe_by_pool(&varied, request->path, scenario, arena))
         varied = describe_setting(request->path, arena);
     varied.sizes_cluster = path_sizes_cluster(request->path, scenario);
     return varied;
@@ -139,6 +165,7 @@ void plan_describe_terms(struct plan *plan, const struct plan_request *request,
         plan->varied.present = NAN;
     plan->premises.change_count = count_changes_of_policy(&request->subject.options);
     plan->premises.present_cost_per_year = is_known ? cost_per_year(present.scenario) : NAN;
+    plan->premises.has_several_pools = sample->pool_count > 1;
     plan->premises.has_a_trace = subject_has_a_trace(&request->subject);
     subject_scale_range(&request->subject, &plan->premises.least_scale, &plan->premises.most_scale);
     simulation_end(&present);

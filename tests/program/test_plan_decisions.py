@@ -70,6 +70,34 @@ def test_no_opening_has_a_path_a_flag_or_an_error(quotasim, plan, flags, status,
     assert not any(mark in text for mark in ["pools.", "quotas.", "--", "=", "_", "invalid"])
 
 
+@pytest.mark.parametrize("flags", [[], ["--vary", "pools.p.nodes=1..2"]])
+@pytest.mark.parametrize("goal", ["max_wait<1m", "mean_wait<40m"])
+def test_a_shared_split_names_a_cause_where_nothing_is_enough(quotasim, plan, flags, goal):
+    words = [*plan, *flags, "--goal", goal, "--set", "workloads.b.count=16"]
+    said = quotasim.json(*words, "--split", "--shared", status=1)["verdict"]
+    assert "This is the main reason why it waits: quota" in said
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "said"),
+    [
+        (["--split"], 1, "Buying GPUs of pool p does not help"),
+        (["--split", "--pool", "q"], 0, "The teams need 2 GPUs of pool q in all"),
+        (["--vary", "quotas.a.gpus.q=1..4"], 0, "Quota a in pool q needs 2 GPUs"),
+        (["--vary", "quotas.a.borrow.q=0..4"], 0, "borrow of a in pool q that is enough is 1."),
+        (["--vary", "quotas.a.borrow.*=0..4"], 0, "borrow of a that is enough is 1."),
+    ],
+)
+def test_with_several_pools_the_opening_names_the_pool(quotasim, flags, status, said):
+    scenario = """
+        pools: [{name: p, gpus: 4}, {name: q, gpus: 4}]
+        quotas: {name: org, children: {name: a, gpus: {p: 1, q: 1}}}
+        workloads: [{quota: a, pool: q, count: 2, duration: 1h}]
+    """
+    plan = ["plan", quotasim.write("s.yaml", scenario), *NO_WAIT]
+    assert said in opening(quotasim, *plan, *flags, status=status)
+
+
 def test_scale_quotas_is_suggested_where_quotas_make_sizes_useless_or_invalid(quotasim, plan):
     assert "--scale-quotas" in quotasim.json(*plan, *NODES, *NO_WAIT, status=1)["verdict"]
     assert "--scale-quotas" in quotasim.json(*plan, *NODES, "--goal", "max_wait<1d")["verdict"]

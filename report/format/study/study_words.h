@@ -45,6 +45,9 @@ void sweep_add_verdict(struct prose *prose, const struct sweep *sweep);
 void trial_add_faults(struct prose *prose, const struct plan_search *search,
                       const struct plan_trial *trial);
 
+/* " of pool a100" for a split in a scenario with several pools; else empty. */
+struct word plan_word_split_pool(const struct plan *plan);
+
 /* At most three sentences in a buyer's words: what to buy, what it costs, and what is assumed. They
  * are about plan_advised, whose tables and variant a report should show. */
 void plan_say_opening(struct opening *opening, const struct plan *whole);

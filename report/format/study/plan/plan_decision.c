@@ -19,6 +19,12 @@ static struct word word_units(const struct varied *varied, double count)
     return word_printf("%s %s%s", word_size(count).text, varied->unit, count == 1 ? "" : "s");
 }
 
+struct word plan_word_split_pool(const struct plan *plan)
+{
+    return plan->premises.has_several_pools ? word_printf(" of pool %s", plan->split_pool)
+                                            : (struct word){""};
+}
+
 /* "19 nodes (152 GPUs)". */
 static void add_answer_size(struct prose *prose, const struct plan *plan)
 {
@@ -201,8 +207,8 @@ static void say_obstacle(struct prose *prose, const struct plan *plan,
 
     if (miss->problem) {
         if (miss->is_invalid && search->path)
-            prose_say(prose, "The teams need %s GPUs in all, which do not fit.",
-                      word_gpus(plan_needed_mgpus(plan)).text);
+            prose_say(prose, "The teams need %s GPUs%s in all, which do not fit.",
+                      word_gpus(plan_needed_mgpus(plan)).text, plan_word_split_pool(plan).text);
         return;
     }
     if (!plan->split_pool && !plan->scales_quotas && search_leaves_gpus_unused(search)) {
@@ -262,7 +268,8 @@ static void say_teams_alone(struct prose *prose, const struct plan *whole)
         prose_add(prose, "from %s to %s GPUs, the larger %s, so plan for ",
                   word_gpus(plan_needed_mgpus(other)).text, word_gpus(needed_mgpus).text,
                   growth_in_words(whole, plan));
-    prose_add(prose, "%s GPUs in all", word_gpus(needed_mgpus).text);
+    prose_add(prose, "%s GPUs%s in all", word_gpus(needed_mgpus).text,
+              plan_word_split_pool(plan).text);
     add_difference(prose, mgpus_to_gpus(needed_mgpus), mgpus_to_gpus(present_mgpus));
     prose_add(prose, plan->search.answer ? ", and the present cluster is enough for them."
                                          : ", and the present cluster is not enough for them.");
@@ -274,8 +281,8 @@ static void say_hopeless_team(struct prose *prose, const struct plan *plan)
 
     while (team->search.answer)
         team++;
-    prose_say(prose, "Buying GPUs does not help: no number of them lets %s meet the goals",
-              team->name);
+    prose_say(prose, "Buying GPUs%s does not help: no number of them lets %s meet the goals",
+              plan_word_split_pool(plan).text, team->name);
     add_obstacle(prose, &team->search);
     prose_add(prose, ".");
 }

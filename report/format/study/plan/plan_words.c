@@ -182,8 +182,8 @@ static void say_teams(struct prose *prose, const struct plan *plan)
         const struct plan_team *team = &plan->teams[i];
 
         if (!team->search.answer) {
-            prose_say(prose, "No size lets %s meet every goal, so it is not GPUs that it lacks.",
-                      team->name);
+            prose_say(prose, "No size lets %s meet every goal, so it is not GPUs%s that it lacks.",
+                      team->name, plan_word_split_pool(plan).text);
             say_miss(prose, &team->search, search_nearest_miss(&team->search));
             say_obstacle(prose, plan, &team->search);
             return;
@@ -191,20 +191,24 @@ static void say_teams(struct prose *prose, const struct plan *plan)
         present_mgpus += team->present_mgpus;
         needed_mgpus += plan->is_shared ? team_alone_mgpus(team) : team->needed_mgpus;
     }
-    prose_say(prose, "Without borrowing, the teams %s %s GPUs in all; they have %s.",
+    prose_say(prose, "Without borrowing, the teams %s %s GPUs%s in all; they have %s.",
               plan->is_shared ? "would need" : "need", word_gpus(needed_mgpus).text,
-              word_gpus(present_mgpus).text);
+              plan_word_split_pool(plan).text, word_gpus(present_mgpus).text);
 }
 
-static void say_fit(struct prose *prose, const struct plan_search *search)
+static void say_fit(struct prose *prose, const struct plan *plan)
 {
+    const struct plan_search *search = &plan->search;
+
     if (search->answer) {
         prose_say(prose, "Together at the sizes below, they meet every goal.");
         return;
     }
     prose_say(prose, "But together, in the cluster as it is, ");
     trial_add_faults(prose, search, search->trials);
-    prose_add(prose, ". Add --vary on the pool's size to find a cluster that holds them.");
+    prose_add(prose, ".");
+    say_obstacle(prose, plan, search);
+    prose_say(prose, "Add --vary on the pool's size to find a cluster that holds them.");
 }
 
 /* Below a value that is too small for a split, there is nothing to find. */
@@ -236,7 +240,7 @@ static void say_details(struct prose *prose, const struct plan *plan)
         say_seeds(prose, plan);
         say_relapse(prose, search);
     } else {
-        say_fit(prose, search);
+        say_fit(prose, plan);
         say_unserved(prose, plan);
     }
     if (!plan->split_pool)
