@@ -6,6 +6,7 @@
 #include "base/random/random.h"
 #include "policy/preempt.h"
 #include "study/base_error.h"
+#include "study/unjudged.h"
 
 /* Figures that no summary has. */
 enum extra {
@@ -188,6 +189,8 @@ static bool inspect_cases(struct comparison_runs *all, struct comparison_report 
             base_hash = hash_same_level(simulation.scenario);
             describe_base(report, simulation.scenario);
             report->provenance.base_error = base_error_measure(&subject, simulation.scenario);
+            note_unjudged_goals(&report->provenance, request->goals, simulation.scenario,
+                                &report->arena);
         } else if (hash_same_level(simulation.scenario) != base_hash) {
             all->has_other_same_level[0] = all->has_other_same_level[i] = true;
         }

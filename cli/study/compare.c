@@ -121,6 +121,46 @@ static bool read_seed_and_goals(struct study *study, struct compare_request *req
     return is_read;
 }
 
+/* Does setting the path `later` replace all that the path `earlier` has set? */
+static bool path_replaces(const char *later, const char *earlier)
+{
+    for (;;) {
+        size_t length = strcspn(later, "."), earlier_length = strcspn(earlier, ".");
+
+        if (!(length == 1 && later[0] == '*') &&
+            (length != earlier_length || strncmp(later, earlier, length) != 0))
+            return false;
+        if (!later[length] || !earlier[earlier_length])
+            return !later[length];
+        later += length + 1;
+        earlier += earlier_length + 1;
+    }
+}
+
+/* The report lists what a variant sets, but every --set is applied after that. */
+static void warn_of_replaced(const struct compare_case *own_case,
+                             struct comparison_report *comparison)
+{
+    const struct load_options *options = &own_case->subject.options;
+
+    for (size_t i = 0; options->variant && i < own_case->setting_count; i++) {
+        for (size_t k = 0; k < options->setting_count; k++) {
+            const struct setting *own = &own_case->settings[i], *later = &options->settings[k];
+
+            if (!path_replaces(later->path, own->path) || strcmp(later->value, own->value) == 0)
+                continue;
+
+            const char *text = arena_printf(
+                &comparison->arena,
+                "--set %s replaces %s=%s of the variant %s, since it is applied after the "
+                "variant; to change only the base, edit the file",
+                later->path, own->path, own->value, own_case->name);
+            provenance_add_note(&comparison->provenance, (struct note){true, text},
+                                &comparison->arena);
+        }
+    }
+}
+
 static bool report(const struct arguments *arguments, const struct comparison_report *comparison,
                    struct error *error)
 {
@@ -161,6 +201,8 @@ static bool compare(struct study *study, const case_list *cases, struct error *e
 
     struct comparison_report *comparison = compare_perform(&request, &study->thread_pool, error);
     progress_clear(&study->progress);
+    for (size_t i = 0; comparison && i < cases->count; i++)
+        warn_of_replaced(&cases->items[i], comparison);
     if (comparison)
         message_notes(comparison->provenance.notes, comparison->provenance.note_count);
 

@@ -6,7 +6,9 @@
 #include "input/expect.h"
 #include "report/format/words.h"
 #include "report/store/archive.h"
+#include "study/base_error.h"
 #include "study/sweep/sweep.h"
+#include "study/unjudged.h"
 
 /* How many combinations, evenly spread, must be invalid before the whole sweep is refused. */
 enum { MOST_TRIES = 1000 };
@@ -155,9 +157,14 @@ struct sweep *sweep_prepare(struct sweep_request *request, struct simulation *sa
         note_provenance(sweep, request, sample->scenario, settings);
     }
     free(settings);
-    if (!sweep || goals_parse(request->goal_texts, request->goal_count, sample->scenario,
-                              &sweep->arena, &request->goals, error))
-        return sweep;
-    sweep_destroy(sweep);
-    return NULL;
+    if (!sweep || !goals_parse(request->goal_texts, request->goal_count, sample->scenario,
+                               &sweep->arena, &request->goals, error)) {
+        sweep_destroy(sweep);
+        return NULL;
+    }
+    note_unjudged_goals(&sweep->provenance, request->goals, sample->scenario, &sweep->arena);
+    /* It takes a run of its own, which every shard would repeat. */
+    if (request->shard_count == 1)
+        sweep->provenance.base_error = base_error_measure(&request->subject, sample->scenario);
+    return sweep;
 }

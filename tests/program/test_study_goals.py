@@ -46,6 +46,24 @@ def test_the_cases_that_meet_the_goals_rank_first(quotasim, scenario):
     assert missed["verdict"].startswith("No case meets every goal")
 
 
+@pytest.mark.parametrize("study", [["compare"], ["sweep", *SIZES]])
+def test_a_study_with_goals_names_those_of_expect_that_it_leaves_out(quotasim, scenario, study):
+    words = [*study, scenario, "--set", "expect=[cost < 50, mean_wait < 1s]"]
+    assert quotasim.json(*words)["notes"] == []
+    assert quotasim.json(*words, *GOALS)["notes"] == [
+        "the scenario's `expect` is not judged here; to judge it too, add --goal 'mean_wait < 1s'"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("change", "count"),
+    [("pools.p.gpus=4", 1), ("pools.*.gpus=4", 1), ("pools.p.gpus=2", 0), ("pools.p.price=2", 0)],
+)
+def test_compare_warns_where_set_undoes_a_variant(quotasim, scenario, change, count):
+    said = quotasim("compare", scenario, "--variant", "two", "--set", change).stderr
+    assert said.count("replaces pools.p.gpus=2 of the variant two") == count
+
+
 def test_only_settings_that_meet_the_goals_are_unbeaten(quotasim, scenario):
     assert column(quotasim.json("sweep", scenario, *SIZES), "unbeaten") == [False, False, True]
     swept = quotasim.json("sweep", scenario, *SIZES, *GOALS)
@@ -90,6 +108,7 @@ def test_a_bad_goal_is_refused(quotasim, scenario, study):
     "study",
     [
         ["compare", "--try", "pools.p.gpus=2"],
+        ["sweep", "--vary", "pools.p.gpus=2,3"],
         ["plan", "--vary", "pools.p.gpus=1..9", "--goal", "jobs>0", "--set", "workloads.*.scale=2"],
     ],
 )
