@@ -107,21 +107,8 @@ static bool is_reached_in_order(const struct node_occupant *occupant, kind_set k
     return excess_mgpus > 0;
 }
 
-inline bool occupant_is_victim_at_any_size(const struct node_occupant *occupant,
-                                           const struct node_query *query)
-{
-    const struct quota_state *quota = query->quota;
-    kind_set kind = bit_of(occupant->kind);
-
-    if (occupant->kind == SPOT_KIND || occupant->quota_id == quota->quota_id)
-        return occupant->kind == SPOT_KIND || query->own & kind;
-    return occupant_is_within(occupant, quota)
-               ? query->inside & kind
-               : query->outside & kind && occupant_is_within(occupant, quota->parent);
-}
-
-inline bool occupant_is_victim(const struct node_occupant *occupant, const struct node_query *query,
-                               const struct victim_filter *filter)
+static inline bool is_victim(const struct node_occupant *occupant, const struct node_query *query,
+                             const struct victim_filter *filter)
 {
     const struct quota_state *quota = query->quota, *reach = occupant->owner->over_reach;
     kind_set kind = bit_of(occupant->kind);
@@ -141,6 +128,12 @@ inline bool occupant_is_victim(const struct node_occupant *occupant, const struc
                              : is_reached_in_order(occupant, filter->kinds);
 }
 
+bool occupant_is_victim(const struct node_occupant *occupant, const struct node_query *query,
+                        const struct victim_filter *filter)
+{
+    return is_victim(occupant, query, filter);
+}
+
 /* The highest priorities are the least likely to be victims, so they are looked at first. */
 int64_t node_note_gain(const struct node_note *note, const struct node_query *query,
                        const struct victim_filter *filter)
@@ -151,7 +144,7 @@ int64_t node_note_gain(const struct node_note *note, const struct node_query *qu
     for (size_t i = note->occupants.count; i-- > 0;) {
         const struct node_occupant *occupant = &note->occupants.items[i];
 
-        if (occupant_is_victim(occupant, query, filter)) {
+        if (is_victim(occupant, query, filter)) {
             host_add(&room.host, occupant->held.host, 1);
             has_victim_inside |= occupant_is_within(occupant, query->quota);
         } else if ((room.gpus -= occupant->held.gpus) < query->slot.gpus) {

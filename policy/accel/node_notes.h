@@ -99,8 +99,18 @@ bool occupant_is_victim(const struct node_occupant *occupant, const struct node_
                         const struct victim_filter *filter);
 
 /* Can it be taken even if no quota is over size? */
-bool occupant_is_victim_at_any_size(const struct node_occupant *occupant,
-                                    const struct node_query *query);
+static inline bool occupant_is_victim_at_any_size(const struct node_occupant *occupant,
+                                                  const struct node_query *query)
+{
+    const struct quota_state *quota = query->quota;
+    kind_set kind = bit_of(occupant->kind);
+
+    if (occupant->kind == SPOT_KIND || occupant->quota_id == quota->quota_id)
+        return occupant->kind == SPOT_KIND || query->own & kind;
+    return occupant_is_within(occupant, quota)
+               ? query->inside & kind
+               : query->outside & kind && occupant_is_within(occupant, quota->parent);
+}
 
 /* How many more slots the node would have. It is 0 if no victim runs in or below the query's quota,
  * since a quota above then counts that node.
