@@ -97,6 +97,22 @@ static struct reading_census take_census(const struct series_set *set, size_t *s
     return census;
 }
 
+static bool has_two_readings_at_once(const struct series_set *set)
+{
+    for (uint32_t id = 0; id < set->source_count; id++) {
+        const struct track *track = &set->sources[id].tracks[CHANNEL_GPU];
+
+        for (size_t i = 1; i < track->count; i++) {
+            struct point before = track->items[i - 1], point = track->items[i];
+
+            if (point.at_s == before.at_s && point.value != before.value &&
+                before.value != NO_READING)
+                return true;
+        }
+    }
+    return false;
+}
+
 /* Add what may be wrong with the readings. It returns whether there was anything. */
 static bool append_doubts(struct error *words, const struct series_set *set,
                           const struct gather *gather, const struct reading_census *census)
@@ -116,6 +132,10 @@ static bool append_doubts(struct error *words, const struct series_set *set,
         error_append(words,
                      "; column \"gpu\" is read as percentages, but may number the GPUs; name "
                      "the column of readings with columns: {gpu: HEADING}");
+    if (gather->may_mix_series && set->label_count == 0 && has_two_readings_at_once(set))
+        error_append(words,
+                     "; rows with the same time are averaged, since no column is known to name a "
+                     "job; if one does, name it with columns: {series: HEADING}");
     if (find_twins(&names, &one, &other))
         error_append(words, "; " TWINS_HINT, one, other);
     intern_free(&names);

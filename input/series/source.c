@@ -33,8 +33,8 @@ static bool ends_in_word(const char *name, const char *word)
 
 enum label_kind label_kind_of(const char *name)
 {
-    static const char *const of_jobs[] = {"job",      "job_id",      "job_name",
-                                          "workload", "workload_id", "workload_name"};
+    static const char *const of_jobs[] = {"job",         "job_id",        "job_name",  "workload",
+                                          "workload_id", "workload_name", "job_id_raw"};
 
     if (ends_in_word(name, "pod") || ends_in_word(name, "pod_name"))
         return LABEL_POD;

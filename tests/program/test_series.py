@@ -281,3 +281,15 @@ def test_shares_of_1(seconds, readings, keys):
 
 def test_a_fault_in_another_series_does_not_stop_a_job_that_names_its_own(seconds):
     assert seconds(TWO + "600,a,high\n", "series: b") == (60, 0)
+
+
+@pytest.mark.parametrize("heading", ["slurm_job", "workload_name", "k8s_pod", "JobIDRaw"])
+def test_any_heading_of_a_job_names_the_series(seconds, heading):
+    assert seconds(TWO.replace("series", heading)) == (450, 0)
+
+
+def test_rows_that_only_an_unknown_column_tells_apart_get_a_warning(quotasim, scenario):
+    readings = TWO.replace("series", "notebook")
+    assert "same time are averaged" in quotasim("check", scenario(readings)).stderr
+    named = scenario(readings, "columns: {series: notebook}")
+    assert "same time are averaged" not in quotasim("check", named).stderr

@@ -24,6 +24,7 @@ struct gather {
     struct time_kind time_kind;
     size_t passed_over;    /* series of other metrics */
     bool may_read_indexes; /* a column "gpu" is taken as the readings, but may number the GPUs */
+    bool may_mix_series;   /* a table may have an unknown column that says whose a reading is */
     bool is_unit_known;    /* the file says whether its readings are percentages or shares of 1 */
     struct note_list notes;
 

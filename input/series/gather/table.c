@@ -71,6 +71,18 @@ static void name_by(struct table_reader *reader, const struct table *table, uint
                    reader->gather->naming_labels.count == 0);
 }
 
+/* The first column that is headed like a job or a pod in some other way, such as "slurm_job". */
+static uint32_t find_work_column(const struct table_reader *reader, const struct table *table)
+{
+    const struct usage_columns *usage = &reader->usage;
+
+    for (uint32_t i = 0; usage->gpu != NO_COLUMN && i < table->column_count; i++)
+        if (i != usage->time && i != usage->gpu && i != usage->memory &&
+            label_kind_of(table->columns[i].heading) != LABEL_OTHER)
+            return i;
+    return NO_COLUMN;
+}
+
 static bool guess_series(struct table_reader *reader, const struct table *table,
                          struct error *error)
 {
@@ -82,6 +94,8 @@ static bool guess_series(struct table_reader *reader, const struct table *table,
     /* To nvidia-smi, the name is the GPU's model. */
     if (first == table_find(table, "name") && reader->usage.is_of_nvidia_smi)
         first = NO_COLUMN;
+    if (first == NO_COLUMN)
+        first = find_work_column(reader, table);
     if (first == NO_COLUMN && !table_pick(table, host_headings, false, &first, error))
         return false;
     if (first == NO_COLUMN && reader->usage.gpu != NO_COLUMN &&
@@ -261,6 +275,8 @@ static bool read_rows(struct table_reader *reader, struct table *table, struct e
     if (!usage_read_rows(table, &reader->usage, rows, &gather->notes, error))
         return false;
     continue_past_midnight(reader);
+    gather->may_mix_series |=
+        !is_wide && !reader->usage.is_of_nvidia_smi && !yaml_get(gather->columns, "series");
     if (reader->metrics.keys.count > 1)
         note_list_add(&gather->notes, true,
                       "%s: its rows are of %zu different metrics, and all are read as the GPU "
