@@ -67,3 +67,9 @@ def test_measurements_are_joined_as_closely_as_they_allow(quotasim, readings, ke
     text, run = derive(quotasim, "job,gpus,submit,start,end\na,8,1h,1h,2h\n", *options)
     assert keys in text
     assert run["ledger"]["busy"] == busy_gpu_hours
+
+
+def test_jobs_with_no_names_are_said_to_match_no_readings(quotasim):
+    readings = quotasim.write("use.csv", "time,job,gpu\n0,a,50\n60,a,50\n")
+    derive(quotasim, "submit,duration\n0,1h\n", "--utilization", readings)
+    assert "jobs have no name to match" in quotasim("check", "scenario.yaml").stderr

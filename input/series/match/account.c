@@ -87,6 +87,9 @@ static const char *hint_for(const struct series_set *set, const struct job_ident
     if (set->is_of_site)
         return arena_printf(
             arena, "For example, job \"%.100s\" has none; export the readings of each job", name);
+    if (!*name)
+        return "Some jobs have no name to match; name the trace's column of names with columns: "
+               "{name: HEADING}, or give the jobs a series with `series: NAME`";
     return arena_printf(
         arena,
         "For example, job \"%.100s\" has none in %s, whose first series is \"%.100s\". "
