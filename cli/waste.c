@@ -1,6 +1,7 @@
 /* waste.c - `quotasim waste`: the waste analysis of a saved run, or of a real cluster's series. */
 #include <string.h>
 
+#include "base/parse/scan.h"
 #include "base/parse/value.h"
 #include "base/zone.h"
 #include "cli/common/messages.h"
@@ -258,6 +259,24 @@ static bool read_spelling(const struct arguments *arguments, struct arena *arena
     return true;
 }
 
+/* In a file with dates, a duration counts from the first time, unless it is as large as a Unix
+ * time. */
+static bool read_file_time(const struct arguments *arguments, const char *name,
+                           const struct zone *zone, const struct metrics *metrics, int64_t *time_s,
+                           struct error *error)
+{
+    const char *text = argument_text(arguments, name);
+
+    if (!argument_time(arguments, name, zone, 0, time_s, error))
+        return false;
+    if (text && value_is_date(text) && !metrics->is_dated)
+        return error_input(error, "%s: the file's times have no dates; give a duration, such as 2h",
+                           name);
+    if (text && !value_is_date(text) && metrics->is_dated && *time_s < FIRST_LIKELY_UNIX_S)
+        *time_s += metrics->times_s[0];
+    return true;
+}
+
 static bool analyse_metrics(const struct arguments *arguments, struct waste_options *options,
                             struct error *error)
 {
@@ -265,18 +284,16 @@ static bool analyse_metrics(const struct arguments *arguments, struct waste_opti
     struct spelling spelling = {0};
     struct metrics metrics;
     bool is_done = read_spelling(arguments, &arena, &spelling, error) &&
-                   read_window(arguments, spelling.zone, 0, options, error) &&
                    metrics_read(argument_text(arguments, "--metrics"), spelling, &metrics, error);
 
     if (is_done) {
-        struct waste *waste = waste_of_metrics(&metrics, options, error);
-
         message_notes(metrics.notes, metrics.note_count);
         if (argument_given(arguments, "--scope"))
             message_note("the holders are those of the file, whatever --scope says");
-        if (waste)
-            waste->zone = spelling.zone;
-        is_done = report(arguments, waste);
+        is_done =
+            read_file_time(arguments, "--from", spelling.zone, &metrics, &options->from_s, error) &&
+            read_file_time(arguments, "--to", spelling.zone, &metrics, &options->to_s, error) &&
+            report(arguments, waste_of_metrics(&metrics, spelling.zone, options, error));
         arena_free(&metrics.arena);
     }
     arena_free(&arena);

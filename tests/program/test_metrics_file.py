@@ -184,3 +184,22 @@ def test_a_table_may_pass_midnight_and_end_in_a_cut_row(quotasim):
     holders, said = analyse(quotasim, content)
     assert holders == {"a": [1, 0, 2]}
     assert "cut short" in said
+
+
+@pytest.mark.parametrize(
+    ("window", "hours"),
+    [("--from 3h", 1), ("--to 3h", 3), ("--from 1772330400", 2), ("--window last_7d", 4)],
+)
+def test_a_window_and_its_yearly_cost_follow_the_file(quotasim, window, hours):
+    total = quotasim.json(
+        "waste", "--metrics", write(quotasim, LAB), "--price", 1, *window.split()
+    )["total"]
+    assert (total["idle_cost"], total["idle_cost_per_year"]) == (6 * hours, 6 * 8760)
+
+
+def test_a_window_that_misses_the_file_is_refused_in_its_terms(quotasim):
+    waste = ("waste", "--metrics", write(quotasim, LAB))
+    said = quotasim.refusal(*waste, "--from", "2026-04-01", "--timezone", "Europe/Paris")
+    assert "the data runs from 2026-03-01 01:00:00 to 2026-03-01 05:00:00" in said
+    write(quotasim, "time,holder,allocation,utilization\n0,a,1,5\n60,a,1,5\n")
+    assert "have no dates" in quotasim.refusal(*waste, "--to", "2026-04-01")

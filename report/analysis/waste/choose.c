@@ -1,15 +1,28 @@
 /* choose.c - the window of an analysis, and the holders that it checks. */
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/suggest.h"
+#include "base/zone.h"
 #include "report/analysis/common/own_jobs.h"
 #include "report/analysis/waste/holders.h"
 
-struct waste *waste_open(const struct waste_options *options, struct interval usual,
-                         struct interval whole, struct error *error)
+static struct date_text time_text(const struct waste *waste, int64_t at_s)
 {
+    struct date_text time;
+
+    if (waste->is_dated)
+        return date_format(waste->zone, waste->start_unix_s + at_s, DATE_SECOND);
+    snprintf(time.text, sizeof time.text, "second %" PRId64, at_s);
+    return time;
+}
+
+struct waste *waste_open(const struct waste *blank, struct interval usual, struct interval whole,
+                         struct error *error)
+{
+    const struct waste_options *options = &blank->options;
     bool is_usual = options->from_s == NO_TIME_S && options->to_s == NO_TIME_S && !options->last_s;
     struct interval window = is_usual ? usual : whole;
 
@@ -21,15 +34,18 @@ struct waste *waste_open(const struct waste_options *options, struct interval us
         window.from_s = window.to_s - options->last_s;
     if (!is_usual && window.from_s >= window.to_s) {
         error_write(error, ERROR_INPUT, (struct place){0},
-                    "the window from second %" PRId64 " to %" PRId64 " is empty; give a --from "
-                    "before --to (the data runs from second %" PRId64 " to %" PRId64 ")",
-                    window.from_s, window.to_s, whole.from_s, whole.to_s);
+                    "the window from %s to %s is empty; give a --from before --to (the data runs "
+                    "from %s to %s)",
+                    time_text(blank, window.from_s).text, time_text(blank, window.to_s).text,
+                    time_text(blank, whole.from_s).text, time_text(blank, whole.to_s).text);
         return NULL;
     }
 
     struct waste *waste = memory_zeroed(1, sizeof *waste);
-    waste->options = *options;
+    *waste = *blank;
     waste->window = window;
+    waste->covered = (struct interval){max64(window.from_s, whole.from_s),
+                                       min64(window.to_s, max64(whole.to_s, usual.to_s))};
     waste->idle_kwh = NAN;
     waste->currency = options->currency;
     waste->idle_cost = isnan(options->price) ? NAN : 0;

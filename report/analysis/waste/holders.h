@@ -8,11 +8,11 @@
 #include "report/analysis/common/attempt_usage.h"
 #include "report/analysis/waste/waste.h"
 
-/* A waste with only its options and window. The window is `usual` unless the options say otherwise,
- * and then `whole` supplies the ends that they leave out.
+/* A copy of `blank`, which has its options and its clock, with the window added. That is `usual`
+ * unless the options say otherwise, and then `whole` supplies the ends that they leave out.
  */
-struct waste *waste_open(const struct waste_options *options, struct interval usual,
-                         struct interval whole, struct error *error);
+struct waste *waste_open(const struct waste *blank, struct interval usual, struct interval whole,
+                         struct error *error);
 
 struct holder_candidate {
     const char *name; /* NULL where the id is no holder's */

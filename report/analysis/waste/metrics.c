@@ -112,13 +112,14 @@ static void cut_times_to_window(struct metrics_window *series)
         series->time_count--;
 }
 
-struct waste *waste_of_metrics(const struct metrics *metrics, const struct waste_options *options,
-                               struct error *error)
+struct waste *waste_of_metrics(const struct metrics *metrics, const struct zone *zone,
+                               const struct waste_options *options, struct error *error)
 {
     int64_t step_s = max64(1, metrics->step_s);
     struct interval whole = {metrics->times_s[0],
                              metrics->times_s[metrics->time_count - 1] + step_s};
-    struct waste *waste = waste_open(options, whole, whole, error);
+    struct waste blank = {.options = *options, .zone = zone, .is_dated = metrics->is_dated};
+    struct waste *waste = waste_open(&blank, whole, whole, error);
     struct metrics_window series = {metrics, waste, metrics->times_s, metrics->time_count, step_s};
 
     if (!waste)
@@ -126,7 +127,6 @@ struct waste *waste_of_metrics(const struct metrics *metrics, const struct waste
     cut_times_to_window(&series);
     waste->sample_count = count_samples(&series);
     waste->step_s = metrics->step_s ? (double)metrics->step_s : NAN;
-    waste->is_dated = metrics->is_dated;
     waste->is_metrics = true;
     waste->exact_idle_gpu_hours = NAN;
     if (!holders_choose(waste, &(struct holder_list){metrics->holder_count, candidate_of, &series},

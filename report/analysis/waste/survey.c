@@ -63,8 +63,12 @@ struct waste_survey *survey_open(const struct record *record, const struct waste
         !scope_find_quota(record->scenario, options->within, &within, error))
         return NULL;
 
+    struct waste blank = {.options = *options,
+                          .start_unix_s = record->scenario->start_unix_s,
+                          .zone = record->scenario->zone,
+                          .is_dated = true};
     struct waste *waste =
-        waste_open(options, record->measured, (struct interval){0, record->end_s}, error);
+        waste_open(&blank, record->measured, (struct interval){0, record->end_s}, error);
     if (!waste)
         return NULL;
 
@@ -72,9 +76,6 @@ struct waste_survey *survey_open(const struct record *record, const struct waste
     waste->sample_count =
         options->sample_count ? options->sample_count : usual_sample_count(length_s);
     waste->step_s = (double)length_s / waste->sample_count;
-    waste->start_unix_s = record->scenario->start_unix_s;
-    waste->zone = record->scenario->zone;
-    waste->is_dated = true;
     if (energy_is_known(record->scenario, pool))
         waste->idle_kwh = 0;
     waste->currency = record->scenario->currency;

@@ -121,6 +121,7 @@ struct waste {
     const struct record *record; /* borrowed; NULL for a real cluster's series */
     struct waste_options options;
     struct interval window;
+    struct interval covered; /* the part of it that the run or the file covers */
     uint32_t sample_count;
     double step_s;
     int64_t start_unix_s; /* with `zone`, to show times as dates */
@@ -151,10 +152,10 @@ struct waste {
 struct waste *waste_create(const struct record *record, const struct waste_options *options,
                            struct error *error);
 /* The same on a real cluster's series, whose times are the samples and stay on the file's clock.
- * They have no scopes, pools or jobs, so those options have no effect.
+ * They have no scopes, pools or jobs, so those options have no effect. Dates are shown in `zone`.
  */
-struct waste *waste_of_metrics(const struct metrics *metrics, const struct waste_options *options,
-                               struct error *error);
+struct waste *waste_of_metrics(const struct metrics *metrics, const struct zone *zone,
+                               const struct waste_options *options, struct error *error);
 void waste_destroy(struct waste *waste);
 
 /* The total, which is NAN without prices, and where no holder has a reading. */

@@ -74,7 +74,7 @@ void waste_put_json(struct json_writer *json, const struct waste *waste)
     json_put_number(json, "idle_kwh", waste->idle_kwh);
     json_put_number(json, "idle_cost", waste_idle_cost(waste));
     json_put_number(json, "idle_cost_per_year",
-                    amount_per_year(waste_idle_cost(waste), waste->window));
+                    amount_per_year(waste_idle_cost(waste), waste->covered));
     json_close(json);
     json_put_text(json, "currency", waste->currency);
 }

@@ -252,7 +252,7 @@ void say_waste_totals(struct prose *prose, const struct waste *waste, size_t sho
     if (!isnan(waste->idle_cost))
         prose_say(
             prose, "They cost %s (%s a year).", word_money(waste->idle_cost, waste->currency).text,
-            word_money(amount_per_year(waste->idle_cost, waste->window), waste->currency).text);
+            word_money(amount_per_year(waste->idle_cost, waste->covered), waste->currency).text);
     if (!isnan(waste->idle_kwh))
         prose_say(prose, "They drew %s kWh.", word_amount(waste->idle_kwh).text);
     say_missampled(prose, waste, shown);
