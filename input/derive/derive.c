@@ -23,13 +23,16 @@ const struct yaml *trace_settings_read(const struct setting *settings, size_t co
 {
     struct yaml *items = arena_alloc(arena, count + 1, sizeof *items);
     struct yaml entry = {.key = "--set", .items = items, .kind = YAML_MAP};
+    const char *keys[TRACE_KEY_COUNT];
 
+    /* In place of "trace" itself, which is the first key. */
+    memcpy(keys, trace_keys, sizeof keys);
+    keys[0] = "timezone";
     for (size_t i = 0; i < count; i++) {
         const char *line = arena_printf(arena, "%s: %s", settings[i].path, settings[i].value);
         const struct yaml *map = yaml_read("--set", line, arena, error);
 
-        /* "trace" itself is the first key. */
-        if (!map || !field_keys(map, trace_keys + 1, TRACE_KEY_COUNT - 1, error))
+        if (!map || !field_keys(map, keys, TRACE_KEY_COUNT, error))
             return NULL;
         if (map->count != 1 || yaml_get(&entry, map->items->key)) {
             (void)error_input(error, "--set: give %s once", settings[i].path);
@@ -93,26 +96,26 @@ static void write_measure(const struct trace_survey *survey, FILE *out)
               "# leave out the first twentieth of the jobs, and stop where the arrivals do.\n"
               "measure: {from: ",
               out);
-        derive_write_time(out, from);
+        derive_write_time(out, survey->zone, from);
         fputs(", to: ", out);
     } else {
         fputs("# The figures cover every job, up to the last end in the trace.\nmeasure: {to: ",
               out);
         to = min64(survey->last_end, job_time_is_dated(first) ? first + MAX_TIME_S : MAX_TIME_S);
     }
-    derive_write_time(out, to);
+    derive_write_time(out, survey->zone, to);
     fputs("}\n\n", out);
 }
 
-/* A zone changes how the dates of `from` and `until` are read, which the survey took as UTC. */
+/* The trace's own zone would change how the survey read the dates of `from` and `until`. */
 static void write_start(struct derived_draft *draft, FILE *out)
 {
     const struct trace_facts *facts = &draft->survey.facts;
     const struct zone *zone;
     struct error ignored;
 
-    if (*facts->zone_name && !yaml_get(&draft->entry, "from") &&
-        !yaml_get(&draft->entry, "until") &&
+    if (*facts->zone_name && !yaml_get(&draft->entry, "timezone") &&
+        !yaml_get(&draft->entry, "from") && !yaml_get(&draft->entry, "until") &&
         zone_load(&draft->arena, facts->zone_name, (struct place){0}, &zone, &ignored))
         fprintf(out, "timezone: %s\n", zone_name(zone));
     fprintf(out, "start: %s\n\n", date_rfc3339(NULL, facts->origin_unix_s).text);
@@ -127,9 +130,11 @@ static void write_top(struct derived_draft *draft, FILE *out)
     for (size_t i = 0; i < survey->notes.count; i++)
         derive_write_comment(out, survey->notes.items[i].text);
     fputc('\n', out);
-    if (job_time_is_dated(survey->last_end))
+    if (yaml_get(&draft->entry, "timezone"))
+        fprintf(out, "timezone: %s\n\n", zone_name(survey->zone));
+    else if (job_time_is_dated(survey->last_end))
         fputs("# timezone: Europe/Paris  # of dates that have no offset; UTC unless set\n\n", out);
-    else if (survey->facts.origin_unix_s != NO_TIME_S)
+    if (!job_time_is_dated(survey->last_end) && survey->facts.origin_unix_s != NO_TIME_S)
         write_start(draft, out);
     write_measure(survey, out);
 }
@@ -194,7 +199,8 @@ static void write_trace_keys(const struct derived_draft *draft, FILE *out)
     for (uint32_t i = 0; i < draft->entry.count; i++) {
         const struct yaml *item = &draft->entry.items[i];
 
-        if (i < draft->setting_count && strcmp(item->key, "columns") != 0) {
+        if (i < draft->setting_count && strcmp(item->key, "columns") != 0 &&
+            strcmp(item->key, "timezone") != 0) {
             fprintf(out, "    %s: ", item->key);
             derive_write_yaml(out, item);
             fputc('\n', out);
@@ -231,19 +237,28 @@ static void write_scenario(struct derived_draft *draft, FILE *out)
         fputs("  borrowing: {quotas.*.borrow: unlimited}\n", out);
 }
 
+static bool open_readings(struct derived_draft *draft, struct error *error)
+{
+    size_t count = draft->request->reading_count;
+    const char **paths = arena_alloc(&draft->arena, count, sizeof *paths);
+    const struct zone *zone;
+
+    if (count == 0)
+        return true;
+    for (size_t i = 0; i < count; i++)
+        paths[i] = draft->request->readings[i].path;
+    if (survey_read_zone(&draft->entry, &draft->arena, &zone, error))
+        draft->survey.series = series_trial_open_in(zone, paths, count, error);
+    return draft->survey.series != NULL;
+}
+
 char *scenario_derive(const struct derive_request *request, struct error *error)
 {
     struct derived_draft draft = {.request = request};
-    struct series_trial *series = NULL;
     char *text = NULL;
     size_t length;
 
-    const char **readings = arena_alloc(&draft.arena, request->reading_count, sizeof *readings);
-    for (size_t i = 0; i < request->reading_count; i++)
-        readings[i] = request->readings[i].path;
-    if (request->reading_count > 0)
-        draft.survey.series = series = series_trial_open(readings, request->reading_count, error);
-    if ((series || request->reading_count == 0) && read_settings(&draft, error) &&
+    if (read_settings(&draft, error) && open_readings(&draft, error) &&
         survey_take(&draft.survey, request->traces[0].path, &draft.entry, error)) {
         FILE *out = memory_stream(&text, &length);
 
@@ -257,7 +272,7 @@ char *scenario_derive(const struct derive_request *request, struct error *error)
         error_append(error, " (here, with --set KEY=VALUE)");
     }
     survey_free(&draft.survey);
-    series_trial_destroy(series);
+    series_trial_destroy(draft.survey.series);
     arena_free(&draft.arena);
     return text;
 }

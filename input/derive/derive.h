@@ -20,7 +20,9 @@ struct derive_request {
     void (*warn)(const char *text); /* hears each warning about the trace; may be NULL */
 };
 
-/* The keys for a trace that `init --set` gives, as a mapping in `arena`; NULL on failure. */
+/* The keys for a trace that `init --set` gives, as a mapping in `arena`; NULL on failure. It may
+ * also have `timezone`, which belongs at the top of the scenario.
+ */
 const struct yaml *trace_settings_read(const struct setting *settings, size_t count,
                                        struct arena *arena, struct error *error);
 

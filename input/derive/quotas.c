@@ -53,7 +53,7 @@ static void write_peak(const struct trace_survey *survey, FILE *out)
             survey->has_recorded_starts ? "the recorded peak" : "the peak if nobody had waited",
             mgpus_to_gpus(survey->cluster.peak_mgpus),
             survey->cluster.peak_mgpus == GPU_MGPUS ? "" : "s");
-    derive_write_time(out, survey->cluster.peak_time);
+    derive_write_time(out, survey->zone, survey->cluster.peak_time);
     fputs(".\n", out);
     if (!survey->has_recorded_starts)
         fputs("# The trace has no starts or waits, so the real cluster may be far smaller.\n", out);

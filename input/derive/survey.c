@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/zone.h"
+
 static uint32_t find_team(struct trace_survey *survey, const char *name)
 {
     uint32_t id = intern_add_text(&survey->team_names, name);
@@ -170,6 +172,16 @@ static bool refuse_empty(const struct trace_survey *survey, struct error *error)
     return false;
 }
 
+bool survey_read_zone(const struct yaml *entry, struct arena *arena, const struct zone **zone,
+                      struct error *error)
+{
+    const struct yaml *node = yaml_get(entry, "timezone");
+    const char *name = "UTC";
+
+    return field_text(node, &name, error) &&
+           zone_load(arena, name, (struct place){.file = "--set timezone"}, zone, error);
+}
+
 bool survey_take(struct trace_survey *survey, const char *path, const struct yaml *entry,
                  struct error *error)
 {
@@ -179,6 +191,9 @@ bool survey_take(struct trace_survey *survey, const char *path, const struct yam
     request.sink.defaults = survey->series ? KEY_BIT(JOB_UTILIZATION) : 0;
     request.sink.optional_keys = survey->optional_keys;
     survey->load.scenario = scenario_create();
+    if (!survey_read_zone(entry, &survey->arena, &survey->zone, error))
+        return false;
+    request.zone = survey->zone;
     if (!trace_replay(&request, &survey->facts, error))
         return false;
     if (survey->submits.count == 0)

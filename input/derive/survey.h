@@ -35,6 +35,7 @@ struct trace_survey {
     bool has_recorded_starts;
     job_keys given;    /* bit k: some row gives key k */
     job_keys unusable; /* bit k: its column holds something that key k cannot be */
+    const struct zone *zone;
     struct trace_facts facts;
     VEC(struct note) notes;
     struct arena arena; /* of their texts */
@@ -46,7 +47,12 @@ struct trace_survey {
 /* Does the key mean nothing without `pools`? Its column is then unusable. */
 bool key_needs_pools(enum job_field key);
 
-/* `entry` holds any of `trace_keys`. Call survey_free whether or not this succeeds. */
+/* The `timezone` of an entry, in `arena`. It is NULL, for UTC, if the entry has none. */
+bool survey_read_zone(const struct yaml *entry, struct arena *arena, const struct zone **zone,
+                      struct error *error);
+
+/* `entry` holds any of `trace_keys`, and `timezone`. Call survey_free whether or not this succeeds.
+ */
 bool survey_take(struct trace_survey *survey, const char *path, const struct yaml *entry,
                  struct error *error);
 void survey_free(struct trace_survey *survey);

@@ -32,7 +32,7 @@ void derive_write_comment(FILE *out, const char *text)
     fputc('\n', out);
 }
 
-void derive_write_time(FILE *out, int64_t time)
+void derive_write_time(FILE *out, const struct zone *zone, int64_t time)
 {
     static const struct {
         int64_t length_s;
@@ -40,6 +40,10 @@ void derive_write_time(FILE *out, int64_t time)
     } units[] = {{DAY_S, 'd'}, {HOUR_S, 'h'}, {MINUTE_S, 'm'}, {1, 's'}};
     size_t unit = 0;
 
+    if (job_time_is_dated(time) && zone) {
+        fputs(date_rfc3339(zone, time - DATED_S).text, out);
+        return;
+    }
     if (job_time_is_dated(time)) {
         fputs(date_format(NULL, time - DATED_S,
                           (time - DATED_S) % DAY_S ? "%Y-%m-%dT%H:%M:%S" : DATE_DAY)

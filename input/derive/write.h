@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "base/zone.h"
 #include "input/yaml.h"
 
 void derive_write_yaml(FILE *out, const struct yaml *node);
@@ -11,7 +12,7 @@ void derive_write_yaml(FILE *out, const struct yaml *node);
 void derive_write_text(FILE *out, const char *text);
 /* A whole line. Text from a file stays inside its comment, whatever it holds. */
 void derive_write_comment(FILE *out, const char *text);
-/* A time as job_time gives it: a date in UTC, or a duration. */
-void derive_write_time(FILE *out, int64_t time);
+/* A time as job_time gives it: a date in `zone`, or a duration. */
+void derive_write_time(FILE *out, const struct zone *zone, int64_t time);
 
 #endif

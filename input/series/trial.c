@@ -19,6 +19,12 @@ struct trial_outcome {
 
 struct series_trial *series_trial_open(const char *const *paths, size_t count, struct error *error)
 {
+    return series_trial_open_in(NULL, paths, count, error);
+}
+
+struct series_trial *series_trial_open_in(const struct zone *zone, const char *const *paths,
+                                          size_t count, struct error *error)
+{
     struct yaml *items = memory_zeroed(count, sizeof *items);
     struct yaml list = {.key = "file", .items = items, .count = (uint32_t)count, .kind = YAML_LIST};
     struct yaml entry = {
@@ -27,7 +33,7 @@ struct series_trial *series_trial_open(const char *const *paths, size_t count, s
     for (size_t i = 0; i < count; i++)
         items[i] = (struct yaml){.key = "file", .text = paths[i]};
 
-    struct series_set *set = series_set_read(paths[0], &entry, NULL, error);
+    struct series_set *set = series_set_read(paths[0], &entry, zone, error);
     free(items);
 
     struct series_trial *trial = set ? memory_zeroed(1, sizeof *trial) : NULL;
