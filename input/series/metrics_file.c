@@ -212,6 +212,8 @@ bool metrics_read(const char *path, struct spelling spelling, struct metrics *me
         file &&
         (holders.is_table ? holders_read_table : holders_read_json)(&holders, file, error) &&
         assemble(&holders, metrics, error);
+    if (!is_read && holders.is_table)
+        note_list_explain(&holders.notes, error);
     holders_free(&holders);
     if (!is_read)
         arena_free(&metrics->arena);

@@ -19,6 +19,13 @@ void note_list_add(struct note_list *list, bool is_warning, const char *format, 
         vec_push(&list->notes, (struct note){is_warning, list->texts.keys.items[id].bytes});
 }
 
+void note_list_explain(const struct note_list *list, struct error *error)
+{
+    for (size_t i = 0; i < list->notes.count; i++)
+        if (list->notes.items[i].is_warning)
+            error_append(error, ". %s", list->notes.items[i].text);
+}
+
 void note_list_free(struct note_list *list)
 {
     free(list->notes.items);

@@ -116,9 +116,7 @@ static bool read_file(const struct yaml *entry, const char *scenario_path, struc
         return true;
     (void)error_at(error, (struct place){.file = gather->path},
                    "it holds no readings; export it again, for a time when the GPUs were watched");
-    for (size_t i = 0; i < gather->notes.notes.count; i++)
-        if (gather->notes.notes.items[i].is_warning)
-            error_append(error, ". %s", gather->notes.notes.items[i].text);
+    note_list_explain(&gather->notes, error);
     return false;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/parse/scan.h"
+#include "input/clock_change.h"
 #include "input/series/reading.h"
 
 static const char *const time_headings[] = {
@@ -162,6 +163,8 @@ bool usage_read_time(struct table *table, struct usage_columns *columns, struct 
     if (!table_moment(table, column, &moment, error))
         return false;
     *at_s = moment.at_s;
+    columns->repeat_s =
+        moment.is_dated ? time_repeats_after_s(columns->zone, table->cells[column].text, *at_s) : 0;
     columns->has_other_times = columns->has_other_times || moment.is_dated ||
                                moment.at_s >= DAY_S || !strchr(table->cells[column].text, ':');
     return time_kind_accept(kind, moment, error) || table_error(error, table, column);

@@ -12,6 +12,11 @@ struct usage_columns {
     int64_t gpu_unit_ppm;  /* what a reading of 1 stands for; 0 leaves that to the column's unit */
     bool is_of_nvidia_smi; /* the table is a log of its query or of dmon */
     bool has_other_times;  /* some time so far was not a time of day alone, such as 23:58:00 */
+
+    const struct zone *zone;    /* of times that have no offset */
+    int64_t repeat_s;           /* how much later the current row's time could also be, or 0 */
+    uint32_t first_repeat_line; /* the first row whose time occurs twice in the zone, or 0 */
+    uint32_t first_back_line;   /* with no zone, the first that looks like a clock change, or 0 */
 };
 
 /* Does the metric of this name count from 0 to 1? */

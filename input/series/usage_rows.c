@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "base/parse/scan.h"
+#include "input/clock_change.h"
+
 /* nvidia-smi ends every row, so one with no line end may have lost the end of its last cell, as in
  * the "10" of "100 %". A cell is whole if it has its unit. A bare number is taken as whole if it is
  * as long as the one above it.
@@ -27,6 +30,22 @@ static bool is_last_row(struct table *table)
     return table_next(table, &ignored) == TABLE_END;
 }
 
+static void note_clock_changes(const struct table *table, const struct usage_columns *columns,
+                               struct note_list *notes)
+{
+    if (columns->first_repeat_line)
+        note_list_add(notes, false,
+                      "%s:%u: this time occurs twice in %s, since the clocks went back; the order "
+                      "of the rows decides which of the two such a time is",
+                      basename(table->path), columns->first_repeat_line, zone_name(columns->zone));
+    if (columns->first_back_line)
+        note_list_add(
+            notes, true,
+            "%s:%u: the times go back by an hour, so two hours are read as one; if summer "
+            "time ended then, give the time zone",
+            basename(table->path), columns->first_back_line);
+}
+
 bool usage_read_rows(struct table *table, const struct usage_columns *columns,
                      struct row_reader reader, struct note_list *notes, struct error *error)
 {
@@ -50,9 +69,54 @@ bool usage_read_rows(struct table *table, const struct usage_columns *columns,
                           "%s:%u: the last row is cut short, as in a log that was copied while it "
                           "grew, and is left out",
                           basename(table->path), line);
-        return is_cut;
+        if (!is_cut)
+            return false;
+        break;
     }
+    note_clock_changes(table, columns, notes);
     return true;
+}
+
+/* Is a time that occurs twice the second of the two? A track may also run from the newest point to
+ * the oldest. A point at the same time as the last is another GPU's, unless the points are as far
+ * apart as the two times are.
+ */
+static bool is_second_time(const struct track *track, int64_t first_s, int64_t repeat_s)
+{
+    int64_t last_s = track->items[track->count - 1].at_s;
+
+    if (last_s == first_s)
+        return track->count > 1 && track->items[track->count - 2].at_s == last_s - repeat_s;
+    if (last_s == first_s + repeat_s)
+        return track->count == 1 || track->items[track->count - 2].at_s != last_s + repeat_s;
+    if (track->items[0].at_s > last_s)
+        return first_s + repeat_s < last_s;
+    return first_s < last_s && last_s < first_s + repeat_s;
+}
+
+/* Summer time ends in the night, and the clocks then go back by an hour. */
+static bool looks_like_clock_change(const struct track *track, int64_t at_s)
+{
+    const struct point *last = &track->items[track->count - 1];
+    int64_t back_s = last->at_s - at_s;
+
+    return back_s > HOUR_S / 2 && back_s <= HOUR_S && track->items[0].at_s < last->at_s &&
+           at_s % DAY_S < 4 * HOUR_S && at_s % HOUR_S < last->at_s % HOUR_S;
+}
+
+int64_t usage_next_time(const struct table *table, struct usage_columns *columns,
+                        const struct track *track, int64_t at_s)
+{
+    if (columns->repeat_s && !columns->first_repeat_line)
+        columns->first_repeat_line = table->line;
+    if (track->count == 0)
+        return at_s;
+    if (columns->repeat_s && is_second_time(track, at_s, columns->repeat_s))
+        return at_s + columns->repeat_s;
+    if (!columns->zone && !columns->first_back_line && at_s >= FIRST_LIKELY_UNIX_S &&
+        looks_like_clock_change(track, at_s) && time_is_local(table->cells[columns->time].text))
+        columns->first_back_line = table->line;
+    return at_s;
 }
 
 /* nvidia-smi writes its rows in order, so its clock only goes back at midnight, or by an hour when

@@ -15,6 +15,12 @@ struct row_reader {
 bool usage_read_rows(struct table *table, const struct usage_columns *columns,
                      struct row_reader reader, struct note_list *notes, struct error *error);
 
+/* The time of the current row, which usage_read_time gave as `at_s`, as the next point of a track.
+ * Of a local time that occurs twice, it takes the one that keeps the track in order.
+ */
+int64_t usage_next_time(const struct table *table, struct usage_columns *columns,
+                        const struct track *track, int64_t at_s);
+
 /* Where all times were times of day, add a day each time that the clock goes back past midnight.
  * The tracks are in the order of the file's rows, and their points are changed in place.
  */

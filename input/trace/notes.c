@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/suggest.h"
+#include "base/zone.h"
 #include "input/trace/reader/lookup.h"
 
 /* A warning is given if more than this share of the GPU-hours is left out. */
@@ -266,6 +267,12 @@ static void warn_of_doubts(const struct trace_reader *reader)
                     "in %" PRIu64 " rows the duration is not the time from start to end; if its "
                     "unit is wrong, put that in its heading, or set columns: {duration: none}",
                     counts->mismatched);
+    if (counts->twice_timed)
+        reader_note(reader, false,
+                    "in %" PRIu64 " row%s (first on line %u), a time occurs twice in %s, since the "
+                    "clocks went back; it is read as the earlier of the two",
+                    counts->twice_timed, plural(counts->twice_timed),
+                    counts->first_twice_timed_line, zone_name(reader->request->zone));
     if (reader->has_numbers && !counts->has_no_serial && counts->rows[FATE_USED] > 1 &&
         !reader->table->columns[reader->columns[JOB_SUBMIT]].time_unit_ns)
         reader_note(reader, true,

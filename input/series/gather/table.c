@@ -193,6 +193,7 @@ static bool read_long_row(void *context, struct table *table, struct error *erro
                    table->cells[reader->metric].length);
 
     struct track *tracks = gather_source(gather)->tracks;
+    at_s = usage_next_time(table, &reader->usage, &tracks[CHANNEL_GPU], at_s);
     vec_push(&tracks[CHANNEL_GPU], (struct point){at_s, reading.gpu_ppm});
     if (reader->usage.memory != NO_COLUMN)
         vec_push(&tracks[CHANNEL_MEMORY], (struct point){at_s, reading.memory_ppm});
@@ -220,8 +221,12 @@ static bool read_wide_row(void *context, struct table *table, struct error *erro
         gather_label(gather, HEADING_LABEL, name);
 
         struct series_source *source = gather_source(gather);
-        if (source)
-            vec_push(&source->tracks[CHANNEL_GPU], (struct point){at_s, ppm});
+        if (!source)
+            continue;
+
+        struct track *track = &source->tracks[CHANNEL_GPU];
+        struct point point = {usage_next_time(table, &reader->usage, track, at_s), ppm};
+        vec_push(track, point);
     }
     return true;
 }
@@ -289,7 +294,7 @@ bool gather_table(struct gather *gather, struct text_file *file, struct error *e
 {
     struct table_options options = {gather->spelling, wants, .context = gather->columns};
     struct table *table = table_open_text(file, gather->path, &options, error);
-    struct table_reader reader = {.gather = gather};
+    struct table_reader reader = {.gather = gather, .usage.zone = gather->spelling.zone};
     bool is_read = table && read_rows(&reader, table, error);
 
     free(reader.labels.items);

@@ -39,8 +39,10 @@ static bool require(const struct table *table, uint32_t column, const char *head
 static bool choose_columns(const struct table *table, struct metric_columns *columns,
                            struct error *error)
 {
-    columns->usage =
-        (struct usage_columns){.time = NO_COLUMN, .gpu = NO_COLUMN, .memory = NO_COLUMN};
+    columns->usage = (struct usage_columns){.time = NO_COLUMN,
+                                            .gpu = NO_COLUMN,
+                                            .memory = NO_COLUMN,
+                                            .zone = columns->holders->spelling.zone};
     if (!usage_columns_guess(table, &columns->usage, error) ||
         !table_pick(table, holder_headings, false, &columns->holder, error) ||
         !table_pick(table, held_headings, false, &columns->held, error) ||
@@ -87,6 +89,7 @@ static bool read_row(void *context, struct table *table, struct error *error)
         return false;
 
     struct track *tracks = holders_find(holders, name)->of;
+    at_s = usage_next_time(table, &columns->usage, &tracks[QUANTITY_GPU], at_s);
     vec_push(&tracks[QUANTITY_GPU], (struct point){at_s, reading.gpu_ppm});
     if (columns->usage.memory != NO_COLUMN)
         vec_push(&tracks[QUANTITY_MEMORY], (struct point){at_s, reading.memory_ppm});

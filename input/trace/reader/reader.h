@@ -152,6 +152,8 @@ struct row_counts {
     uint64_t empty_gpus, empty_submits, empty_quotas, unread_waits;
     uint64_t empty_cpus, empty_memories;
     uint32_t first_empty_gpus_line;
+    uint64_t twice_timed; /* which have a local time that could also be after a clock change */
+    uint32_t first_twice_timed_line;
     uint64_t measured; /* whose utilization the format gave */
     bool has_busy;     /* one of those is above 0 */
 

@@ -1,7 +1,7 @@
 #include "input/trace/reader/row_times.h"
 
 #include "base/parse/scan.h"
-#include "base/zone.h"
+#include "input/clock_change.h"
 #include "input/trace/reader/lookup.h"
 
 /* Rounding alone makes a duration differ this much from its start to its end. */
@@ -124,18 +124,35 @@ static bool read_duration(struct trace_reader *reader, int64_t *duration_s, stru
     return reader_duration(reader, reader->columns[JOB_DURATION], duration_s, error);
 }
 
+/* How much later the time in a field could also be, because the clocks went back. */
+static int64_t repeat_of(const struct trace_reader *reader, int field, int64_t time)
+{
+    if (!reader->request->zone || time == NO_TIME_S || !job_time_is_dated(time) ||
+        !*reader_text(reader, field))
+        return 0;
+    return time_repeats_after_s(reader->request->zone, reader_text(reader, field), time - DATED_S);
+}
+
 /* A local time that occurs twice is read as the first. If that puts it before `earlier`, it was the
  * second.
  */
-static int64_t after_clock_change(const struct zone *zone, int64_t time, int64_t earlier)
+static int64_t after_clock_change(const struct trace_reader *reader, int field, int64_t time,
+                                  int64_t earlier)
 {
-    if (time == NO_TIME_S || time >= earlier || !job_time_is_dated(time))
-        return time;
+    int64_t repeat_s = time < earlier ? repeat_of(reader, field, time) : 0;
 
-    int64_t unix_s = time - DATED_S;
-    int64_t repeat_s =
-        zone_to_local_s(zone, unix_s) + 2 * HOUR_S - zone_to_local_s(zone, unix_s + 2 * HOUR_S);
-    return repeat_s > 0 && time + repeat_s >= earlier ? time + repeat_s : time;
+    return time + repeat_s >= earlier ? time + repeat_s : time;
+}
+
+static void count_twice_timed(struct trace_reader *reader, const struct row_times *times)
+{
+    struct row_counts *counts = &reader->counts;
+
+    if ((repeat_of(reader, JOB_SUBMIT, times->submit) ||
+         repeat_of(reader, FIELD_START, times->start) ||
+         repeat_of(reader, FIELD_END, times->end)) &&
+        counts->twice_timed++ == 0)
+        counts->first_twice_timed_line = reader->table->line;
 }
 
 /* A column that was only guessed to hold waits may hold something else, and is then no error. */
@@ -204,8 +221,6 @@ static enum row_fate begin_with_log(struct trace_reader *reader, struct row_time
 static enum row_fate read_cells(struct trace_reader *reader, struct row_times *times,
                                 struct error *error)
 {
-    const struct zone *zone = reader->request->zone;
-
     if (!read_submit(reader, &times->submit, error) ||
         !read_duration(reader, &times->duration_s, error) ||
         !read_event(reader, FIELD_START, times->submit, &times->start, error) ||
@@ -214,14 +229,14 @@ static enum row_fate read_cells(struct trace_reader *reader, struct row_times *t
     if (needs_end(reader)) {
         if (!read_event(reader, FIELD_END, max64(times->submit, times->start), &times->end, error))
             return FATE_BAD;
-        times->start = after_clock_change(zone, times->start, times->submit);
-        times->end = after_clock_change(zone, times->end, times->start);
+        times->start = after_clock_change(reader, FIELD_START, times->start, times->submit);
+        times->end = after_clock_change(reader, FIELD_END, times->end, times->start);
         if (times->start == NO_TIME_S && (times->duration_s <= 0 || times->end != NO_TIME_S))
             return begin_with_log(reader, times, error);
     }
     if (!read_event(reader, FIELD_ELIGIBLE, times->submit, &times->eligible, error))
         return FATE_BAD;
-    times->eligible = after_clock_change(zone, times->eligible, times->submit);
+    times->eligible = after_clock_change(reader, FIELD_ELIGIBLE, times->eligible, times->submit);
     if (times->submit == NO_TIME_S && !reader_has_default(reader, JOB_SUBMIT))
         times->submit =
             times->eligible == NO_TIME_S ? times->start : min64(times->eligible, times->start);
@@ -277,6 +292,7 @@ enum row_fate row_times_read(struct trace_reader *reader, struct row_times *time
     enum row_fate fate = read_cells(reader, times, error);
     if (fate != FATE_USED)
         return fate;
+    count_twice_timed(reader, times);
     if (times->start != NO_TIME_S) {
         if (times->duration_s == NO_TIME_S && !find_duration(reader, times, error))
             return FATE_BAD;
