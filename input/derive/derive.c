@@ -248,7 +248,7 @@ static bool open_readings(struct derived_draft *draft, struct error *error)
     for (size_t i = 0; i < count; i++)
         paths[i] = draft->request->readings[i].path;
     if (survey_read_zone(&draft->entry, &draft->arena, &zone, error))
-        draft->survey.series = series_trial_open_in(zone, paths, count, error);
+        draft->survey.series = series_trial_open(zone, paths, count, error);
     return draft->survey.series != NULL;
 }
 

@@ -17,13 +17,8 @@ struct trial_outcome {
     const struct match *example;
 };
 
-struct series_trial *series_trial_open(const char *const *paths, size_t count, struct error *error)
-{
-    return series_trial_open_in(NULL, paths, count, error);
-}
-
-struct series_trial *series_trial_open_in(const struct zone *zone, const char *const *paths,
-                                          size_t count, struct error *error)
+struct series_trial *series_trial_open(const struct zone *zone, const char *const *paths,
+                                       size_t count, struct error *error)
 {
     struct yaml *items = memory_zeroed(count, sizeof *items);
     struct yaml list = {.key = "file", .items = items, .count = (uint32_t)count, .kind = YAML_LIST};

@@ -7,11 +7,11 @@
 #include "base/zone.h"
 #include "input/series/identity.h"
 
-/* The files, of which there is at least one, are joined. NULL on failure. */
-struct series_trial *series_trial_open(const char *const *paths, size_t count, struct error *error);
-/* The same, with the zone of dates that have no offset. */
-struct series_trial *series_trial_open_in(const struct zone *zone, const char *const *paths,
-                                          size_t count, struct error *error);
+/* The files, of which there is at least one, are joined. `zone` is that of dates with no offset.
+ * NULL on failure.
+ */
+struct series_trial *series_trial_open(const struct zone *zone, const char *const *paths,
+                                       size_t count, struct error *error);
 void series_trial_destroy(struct series_trial *trial);
 
 void series_trial_add(struct series_trial *trial, const struct job_identity *job);

@@ -1,4 +1,6 @@
 /* The entry of `workloads` that refers to the job history of an import, and its readings. */
+#include <string.h>
+
 #include "base/zone.h"
 #include "input/derive/derive.h"
 #include "input/derive/survey.h"
@@ -73,20 +75,26 @@ struct draft *import_add_trace(struct import *import, const struct file_list *fi
     return import->trace = entry;
 }
 
-static bool apply_settings(struct import *import, struct error *error)
+static const struct yaml *apply_settings(struct import *import, struct error *error)
 {
     const struct import_request *request = import->request;
     const struct yaml *settings =
         trace_settings_read(request->settings, request->setting_count, &import->arena, error);
 
-    for (uint32_t i = 0; settings && i < settings->count; i++)
-        draft_copy(import->trace, settings->items[i].key, &settings->items[i]);
-    return settings != NULL;
+    for (uint32_t i = 0; settings && i < settings->count; i++) {
+        const struct yaml *item = &settings->items[i];
+
+        draft_copy(strcmp(item->key, "timezone") == 0 ? import->scenario : import->trace, item->key,
+                   item);
+    }
+    return settings;
 }
 
 const struct yaml *import_trace_entry(struct import *import, const char **path, struct error *error)
 {
-    if (!apply_settings(import, error))
+    const struct yaml *settings = apply_settings(import, error);
+
+    if (!settings)
         return NULL;
 
     const char *text = draft_to_text(import->trace, DRAFT_MANIFEST);
@@ -95,7 +103,10 @@ const struct yaml *import_trace_entry(struct import *import, const char **path, 
         return NULL;
 
     struct yaml *entry = arena_copy(&import->arena, read, 1, sizeof *read);
-    struct yaml *items = arena_copy(&import->arena, read->items, read->count, sizeof *items);
+    struct yaml *items = arena_alloc(&import->arena, read->count + 1, sizeof *items);
+    memcpy(items, read->items, read->count * sizeof *items);
+    if (yaml_get(settings, "timezone"))
+        items[entry->count++] = *yaml_get(settings, "timezone");
     items[0] = import->trace_paths;
     entry->items = items;
     *path = yaml_as_list(items).items[0].text;
@@ -110,11 +121,13 @@ static bool join_readings(struct import *import, struct error *error)
     for (size_t i = 0; i < count; i++)
         readings[i] = import->readings.files.items[i].path;
 
-    struct trace_survey survey = {.series = series_trial_open(readings, count, error)};
-    const struct yaml *entry = survey.series ? import_trace_entry(import, &path, error) : NULL;
-    const struct yaml *advice = NULL;
+    const struct yaml *entry = import_trace_entry(import, &path, error), *advice = NULL;
+    struct trace_survey survey = {0};
+    const struct zone *zone;
 
-    if (entry && survey_take(&survey, path, entry, error))
+    if (entry && survey_read_zone(entry, &import->arena, &zone, error))
+        survey.series = series_trial_open(zone, readings, count, error);
+    if (survey.series && survey_take(&survey, path, entry, error))
         advice = yaml_read_value(
             "--from",
             arena_printf(&import->arena, "{file: none%s}", series_trial_advise(survey.series).keys),

@@ -192,7 +192,7 @@ static bool holds_jobs(struct import *import, const char *path, const struct yam
 static bool holds_readings(const char *path)
 {
     struct error ignored;
-    struct series_trial *trial = series_trial_open(&path, 1, &ignored);
+    struct series_trial *trial = series_trial_open(NULL, &path, 1, &ignored);
 
     series_trial_destroy(trial);
     return trial != NULL;

@@ -72,3 +72,9 @@ def test_an_error_about_the_whole_site_blames_none_of_its_files(quotasim):
         "site/slurm.conf", "ClusterName=c\nNodeName=n1 CPUs=8\nPartitionName=p Nodes=n1\n"
     )
     assert "site: this Slurm site has no GPUs" in quotasim.refusal("init", "--from", "site")
+
+
+def test_an_import_reads_local_times_in_the_zone_that_is_set(quotasim):
+    quotasim("init", "--from", SAMPLE, "--set", "timezone=Asia/Tokyo")
+    assert "start: 2026-12-25T02:26:25Z" in (quotasim.folder / "scenario.yaml").read_text()
+    assert quotasim.json("run", "scenario.yaml")["summary"]["jobs"] == 98

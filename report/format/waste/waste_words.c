@@ -100,9 +100,10 @@ static void say_nothing_wasted(struct prose *prose, const struct waste *waste)
     else if (waste->class_counts[CLASS_LOW_DATA] > 0)
         prose_say(prose, "Waste cannot be judged: no holder has enough samples.");
     else if (waste->checked > 0 && waste->holders[0].has_held)
-        prose_say(prose, "Waste cannot be judged: %s has no readings%s.",
-                  named ? named : "what was held",
-                  waste->is_metrics ? "" : "; give the jobs a `utilization`");
+        prose_say(
+            prose, "Waste cannot be judged: %s has no readings%s.", named ? named : "what was held",
+            waste->is_metrics ? ""
+                              : "; give the jobs a `utilization`, or readings that match them");
     else
         prose_say(prose, "%s held %sGPUs %s the window.", named ? named : "Nobody",
                   named ? "no " : "", waste->options.held_now && !named ? "at the end of" : "in");
