@@ -331,7 +331,7 @@ static inline struct watch *watch_of(struct node_index *index, const struct node
     if (!watch)
         watch = add_watch(index, query);
     pool->patience = min64(pool->patience + PATIENCE_PER_ASK,
-                           4 * (int64_t)pool->notes.state->config->node_count);
+                           PATIENCE_PER_ASK + pool->notes.state->config->node_count / 2);
     watch->patience = (uint32_t)min64(watch->patience + PATIENCE_PER_ASK, watch->most_patience);
     return watch;
 }

@@ -152,11 +152,13 @@ static bool begin_bound(struct fit_bound *bound, const struct bound_basis *basis
                         const struct quota_state *quota, const struct class_list *list,
                         bool is_exempt, int64_t least_slots)
 {
-    struct offer_summary summary = list->sums[is_exempt];
+    if (!list->has[is_exempt])
+        return false;
 
+    struct offer_summary summary = list->sums[is_exempt];
     summary.slots = max64(summary.slots, least_slots);
     summary.mgpus = max64(summary.mgpus, least_slots * basis->size->slot.gpus * GPU_MGPUS);
-    return list->has[is_exempt] && fit_bound_begin(bound, basis, quota, &summary, is_exempt);
+    return fit_bound_begin(bound, basis, quota, &summary, is_exempt);
 }
 
 bool offered_classes_bound(struct offered_classes *offered, const struct bound_basis *basis,
