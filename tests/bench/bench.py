@@ -52,10 +52,12 @@ def row(*cells: str) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)
 
 
-def judged(name: str, timing: Timing, base: Timing, base_name: str, most: float | None) -> None:
+def judged(
+    name: str, timing: Timing, base: Timing, base_name: str, most: float | None, *more: str
+) -> None:
     ratio = timing.seconds / base.seconds
     verdict = f"{most:g} x" + (", missed" if ratio > most else "") if most else ""
-    row(name, f"{timing.seconds:.2f} s", f"{ratio:.1f} x {base_name}", verdict)
+    row(name, f"{timing.seconds:.2f} s", f"{ratio:.1f} x {base_name}", verdict, *more)
 
 
 def output_of(command: Command) -> str:
@@ -139,15 +141,21 @@ def full(bench: Bench) -> None:
         judged(name, timing, base, "`policy`", load.most)
 
 
+def evictions_per_job(timing: Timing) -> float:
+    summary = json.loads(timing.output)["summary"]
+    return float(summary["preemptions"] / summary["jobs"])
+
+
 def growth(bench: Bench) -> None:
     """The same loads, with enough jobs for a backlog to form, and with ten times as many."""
-    head("Load", "Time", "Ratio", "Target")
+    head("Load", "Time", "Ratio", "Target", "Evictions a job", "Bytes a job")
     for name, load in full_loads(bench).items():
-        jobs = load.formed_jobs
-        small, large = bench.time(
-            {"1": load.command(jobs), "10": load.command(10 * jobs)}, 1
-        ).values()
-        judged(f"{name}, {10 * jobs:,} jobs", large, small, f"{jobs:,} jobs", 15)
+        few, many = load.formed_jobs, 10 * load.formed_jobs
+        commands = {str(jobs): [*load.command(jobs), "--json"] for jobs in (few, many)}
+        small, large = bench.time(commands, rounds=1).values()
+        evictions = f"{evictions_per_job(small):.2f}, then {evictions_per_job(large):.2f}"
+        memory = f"{large.peak_bytes / many:.0f}"
+        judged(f"{name}, {many:,} jobs", large, small, f"{few:,} jobs", 15, evictions, memory)
 
 
 def split(bench: Bench) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,18 +14,22 @@ Command = list[str | Path]
 class Timing:
     seconds: float
     peak_bytes: int
+    output: bytes
 
 
 def time_once(command: Command, database: Path) -> Timing:
     database.unlink(missing_ok=True)
-    began = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - began
+    with tempfile.TemporaryFile() as file:
+        began = time.perf_counter()
+        process = subprocess.Popen(command, stdout=file, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - began
+        file.seek(0)
+        output = file.read()
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return Timing(seconds, usage.ru_maxrss * 1024)
+    return Timing(seconds, usage.ru_maxrss * 1024, output)
 
 
 def side_by_side(commands: dict[str, Command], database: Path, rounds: int) -> dict[str, Timing]:
