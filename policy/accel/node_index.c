@@ -210,11 +210,12 @@ static void show_node(struct node_index *index, struct quota_watches *own,
  */
 static uint32_t reach_of(const struct node_occupant *occupant, kind_set borrowed_kinds)
 {
-    const struct quota_state *over_reach = occupant->owner->over_reach;
+    /* All ones, which is NO_ID, if no watch takes borrowers of this kind. A branch here is slower.
+     */
+    uint32_t unless_borrowed = (uint32_t)(borrowed_kinds >> occupant->kind & 1) - 1;
+    uint32_t over_reach_id = occupant->owner->over_reach_id | unless_borrowed;
 
-    return over_reach && borrowed_kinds >> occupant->kind & 1 && over_reach->id < occupant->reach_id
-               ? over_reach->id
-               : occupant->reach_id;
+    return over_reach_id < occupant->reach_id ? over_reach_id : occupant->reach_id;
 }
 
 /* Show a node to the watches of the quotas below the root on an occupant's path, as far up as

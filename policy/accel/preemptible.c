@@ -26,6 +26,7 @@ static void add_quota(struct preemptible_index *index, const struct quota_state 
     victims->quota = quota;
     victims->victim_standing = NAN;
     victims->branch_bit = 1;
+    victims->over_reach_id = NO_ID;
     if (quota->next_sibling) /* it was made before this one */
         victims->branch_bit = bit_of(
             (uint64_t)min64(63, 1 + lowest_bit(index->quotas[quota->next_sibling->id].branch_bit)));
@@ -140,6 +141,7 @@ static void update_reach(struct preemptible_index *index, struct quota_victims *
     while (top->is_over_size)
         top = top->parent;
     victims->over_reach = top == victims ? NULL : top->quota;
+    victims->over_reach_id = top == victims ? NO_ID : top->quota->id;
     if (victims->over_reach == was)
         return;
     if (victims->over_reach && (!was || victims->over_reach->depth < was->depth))
