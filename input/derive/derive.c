@@ -82,6 +82,15 @@ static int64_t round_down(int64_t time, int64_t step_s)
     return time - (at_s % step_s + step_s) % step_s;
 }
 
+/* A date has a year from 1 to 9999, in whatever zone it is written. */
+static bool can_be_written(int64_t time)
+{
+    return !job_time_is_dated(time) ||
+           (time - DATED_S > civil_to_local_s((struct civil){.year = 1, .month = 1, .day = 2}) &&
+            time - DATED_S <
+                civil_to_local_s((struct civil){.year = 9999, .month = 12, .day = 31}));
+}
+
 static void write_measure(const struct trace_survey *survey, FILE *out)
 {
     const struct track *submits = &survey->submits;
@@ -91,6 +100,8 @@ static void write_measure(const struct trace_survey *survey, FILE *out)
         round_down(submits->items[submits->count * WARM_UP_PERCENT / 100].at_s, step_s) + step_s;
     int64_t to = round_down(last, step_s);
 
+    if (!can_be_written(first) || !can_be_written(survey->last_end))
+        return;
     if (submits->count >= FEWEST_JOBS_TO_TRIM && to - from >= 4 * step_s) {
         fputs("# A run starts empty and ends by draining. So that neither skews the figures, they\n"
               "# leave out the first twentieth of the jobs, and stop where the arrivals do.\n"
