@@ -1,5 +1,6 @@
 #include "base/table/sniff.h"
 
+#include "base/intern.h"
 #include "base/parse/scan.h"
 #include "base/table/heading.h"
 
@@ -20,22 +21,25 @@ struct table_sample {
     const char *end; /* of the text that was looked at */
 };
 
-/* How many cells of the current row are headings that the caller looks for? Asking the caller is
- * slow, so this gives 0 as soon as the count cannot reach `least`.
+/* How many different headings that the caller looks for does the current row have? Asking the
+ * caller is slow, so this gives 0 as soon as the count cannot reach `least`.
  */
 static uint32_t count_wanted(const struct splitter *splitter, const struct table_options *options,
                              uint32_t least)
 {
-    uint32_t wanted = 0;
+    struct intern wanted = {0};
+    size_t left = options->wants ? splitter->cells.count : 0;
 
-    for (size_t i = 0; options->wants && i < splitter->cells.count; i++) {
-        const char *cell = heading_uncommented(splitter->cells.items[i].text);
+    for (; left > 0 && wanted.keys.count + left >= least; left--) {
+        const char *cell = heading_uncommented(splitter->cells.items[left - 1].text);
 
-        if (wanted + splitter->cells.count - i < least)
-            return 0;
-        wanted += *cell && options->wants(options->context, cell);
+        if (*cell && options->wants(options->context, cell))
+            intern_add_text(&wanted, cell);
     }
-    return wanted;
+
+    uint32_t count = left > 0 ? 0 : (uint32_t)wanted.keys.count;
+    intern_free(&wanted);
+    return count;
 }
 
 static struct sampled_line describe_line(const struct splitter *splitter, const char *text,

@@ -1,5 +1,6 @@
 /* Each partition that has GPUs becomes a row of `scheduler.partitions`. */
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -133,7 +134,7 @@ static double read_weight(struct slurm_importer *importer, struct slurm_entry *w
 static void write_weight(struct draft *billing, const char *key, double weight)
 {
     if (weight > 0)
-        draft_value(billing, key, "%.12g", (double)(int64_t)(weight * PPM + 0.5) / PPM);
+        draft_value(billing, key, "%.12g", round(weight * PPM) / PPM);
 }
 
 static void import_billing(struct slurm_importer *importer, struct slurm_entry *partition,
