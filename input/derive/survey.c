@@ -172,6 +172,20 @@ static bool refuse_empty(const struct trace_survey *survey, struct error *error)
     return false;
 }
 
+/* Only dates can be this far apart. The submits must be sorted. */
+static bool check_span(const struct trace_survey *survey, const char *path, struct error *error)
+{
+    int64_t first = survey->submits.items[0].at_s;
+    int64_t last = survey->submits.items[survey->submits.count - 1].at_s;
+
+    return last - first <= MAX_TIME_S ||
+           error_at(error, (struct place){.file = path},
+                    "one job is submitted at %s and another at %s, which is over 100 years later; "
+                    "correct whichever is wrong",
+                    date_rfc3339(survey->zone, first - DATED_S).text,
+                    date_rfc3339(survey->zone, last - DATED_S).text);
+}
+
 bool survey_read_zone(const struct yaml *entry, struct arena *arena, const struct zone **zone,
                       struct error *error)
 {
@@ -206,6 +220,8 @@ bool survey_take(struct trace_survey *survey, const char *path, const struct yam
                           "header of each, or give each file to --from",
                           basename(path), survey->twins));
     track_sort(&survey->submits);
+    if (!check_span(survey, path, error))
+        return false;
     for (size_t i = 0; i < survey->teams.count; i++) {
         measure_team(&survey->teams.items[i]);
         track_append(&survey->cluster.changes, &survey->teams.items[i].changes);
