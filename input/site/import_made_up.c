@@ -26,8 +26,9 @@ static int64_t expected_mgpus(const struct scenario *loaded, uint32_t id, uint32
 
     for (uint32_t leaf = 0; leaf < loaded->quota_count; leaf++)
         all_mgpus += quota_is_leaf(loaded->quotas, leaf) ? usable_mgpus(loaded, leaf, pool) : 0;
-    return all_mgpus > pool_mgpus ? (int64_t)((int128)own_mgpus * pool_mgpus / all_mgpus)
-                                  : own_mgpus;
+    if (all_mgpus == 0 || all_mgpus <= pool_mgpus)
+        return own_mgpus;
+    return (int64_t)((int128)own_mgpus * pool_mgpus / all_mgpus);
 }
 
 /* Jobs of two hours on average that ask for about 70% of what the quota can expect. */
